@@ -156,3 +156,28 @@ DEVICE_TEST(spellings, a_launch_may_count_sub_groups) {
   }
   EXPECT_EQ(heddle::cover_sub_groups(q, 37, heddle::fixed<64>, heddle::sub_group_size<8>).get_group_range(), 5);
 }
+
+namespace {
+
+// nvcc spells a type as it first met it. So the uploads come before the kernel, and their elements are new types.
+enum class from_vector { one = 1 };
+enum class from_list { two = 2 };
+auto upload_both(const heddle::queue& q) {
+  return std::pair{q.upload(std::vector{from_vector::one}), q.upload(std::list{from_list::two})};
+}
+
+struct add_both {
+  HEDDLE_FN void operator()(auto i, heddle::view<const from_vector> a, heddle::view<from_list> b,
+                            heddle::view<int> sum) const {
+    sum[i] = static_cast<int>(a[i]) + static_cast<int>(b[i]);
+  }
+};
+
+}  // namespace
+
+DEVICE_TEST(spellings, a_generic_kernel_may_follow_the_uploads_of_its_types) {
+  auto [a, b] = upload_both(q);
+  auto sum = q.upload({0});
+  q.parallel_for(1, add_both{}, a, b, sum);
+  EXPECT_EQ(q.download(sum)[0], 3);
+}

@@ -10,6 +10,13 @@ namespace detail {
 /// Throws errc::out_of_range. Lives in the runtime, so that views need no more than core/.
 [[noreturn]] void throw_bad_subview(int dimension, std::size_t offset, std::size_t extent, std::size_t limit);
 
+/// For element types that reach the user. nvcc keeps the built-in behind libstdc++ 13's `std::remove_cv_t` as the type's
+/// spelling, and prints it in later kernels' signatures, where g++ refuses it.
+template <class T>
+std::type_identity<T> without_cv_of(const volatile T*);
+template <class T>
+using without_cv = typename decltype(without_cv_of(std::declval<T*>()))::type;
+
 /// The distance in elements between neighbours of each dimension but the last, whose stride is 1.
 template <int N>
 struct outer_strides {
@@ -25,7 +32,7 @@ template <class T, int N = 1>
 class view : private detail::outer_strides<N> {
 public:
   using element_type = T;
-  using value_type = std::remove_cv_t<T>;
+  using value_type = detail::without_cv<T>;
   static constexpr int dimensions = N;
 
   constexpr view() = default;

@@ -166,7 +166,7 @@ public:
   template <class Source>
     requires detail::scattered_range<const Source>
   auto upload(const Source& source) const {
-    using T = std::iter_value_t<decltype(std::begin(source))>;
+    using T = typename std::iterator_traits<decltype(std::begin(source))>::value_type;  // see without_cv
     const auto gathered = std::make_unique<T[]>(std::size(source));
     T* next = gathered.get();
     for (const auto& element : source) *next++ = element;

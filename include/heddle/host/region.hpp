@@ -52,7 +52,7 @@ auto view_of(M& m) {
 template <memory M>
 using element_of = typename decltype(view_of(std::declval<M&>()))::element_type;
 template <memory M>
-using value_of = std::remove_cv_t<element_of<M>>;
+using value_of = without_cv<element_of<M>>;
 
 template <class M>
 concept writable_memory = memory<M> && !std::is_const_v<element_of<M>>;
