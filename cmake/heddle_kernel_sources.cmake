@@ -4,6 +4,9 @@
 # compiler of heddle's GPU back end, if it has one, and get the options that kernels need on the CPU. In a target
 # that links heddle::check, before or after this call, they stay with the C++ compiler.
 function(heddle_kernel_sources target)
+  if(ARGC GREATER 1 AND ARGV1 MATCHES "^(PRIVATE|PUBLIC|INTERFACE)$")
+    message(FATAL_ERROR "heddle_kernel_sources takes a target and then its files: leave ${ARGV1} out")
+  endif()
   get_target_property(backend heddle::heddle HEDDLE_BACKEND)
   get_target_property(language heddle::heddle HEDDLE_GPU_LANGUAGE)
 

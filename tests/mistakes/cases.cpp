@@ -31,7 +31,7 @@ void function_as_kernel(heddle::queue& q, floats x) {
 struct unmarked {
   HEDDLE_FN void operator()(heddle::id<1> i, floats x) const { x[i] = 0; }
   // wrong: void operator()(heddle::id<1> i, floats x) const { x[i] = 0; }
-  // nvcc error: needs_HEDDLE_FN
+  // nvcc error: mark_the_kernel_with_HEDDLE_FN
 };
 void missing_mark(heddle::queue& q, floats x) { q.parallel_for(3, unmarked{}, x); }
 
@@ -192,6 +192,7 @@ unsigned mask_as_integer(heddle::lane_mask<32> mask) {
   const unsigned bits = mask.bits();
   // wrong: const unsigned bits = mask;
   // error: call bits(), count() or any()
+  // nvcc error: call_bits_or_count_or_any
   return bits;
 }
 

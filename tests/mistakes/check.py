@@ -22,8 +22,6 @@ def errors_in(text, *options):
     run = subprocess.run([*compiler, *options, source], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     lines = run.stdout.splitlines()
     errors = [line for line in lines if re.search(r"^\S+ (fatal )?error( #\S+)?:", line)]
-    if errors and "deleted" in errors[0]:  # before C++26, the reason is in the quoted declaration
-        errors[0] += "".join(line for line in lines if "HEDDLE_DETAIL_DELETED" in line)
     return errors or ([f"exit status {run.returncode}"] if run.returncode else []), run.stdout
 
 
@@ -57,4 +55,6 @@ with tempfile.TemporaryDirectory() as folder:
             results.append(passes(name, expected, re.sub(r".*\n *// wrong: ", "", case), *options))
     if kind != "nvcc":
         results.append(passes("C++17", ["compile with -std=c++20"], prelude.read_text(), "-std=c++17"))
+        results.append(passes("host_header_alone", ["must include <heddle/heddle.hpp>"],
+                              (HERE / "host_header_alone.cpp").read_text(), "-std=c++20"))
     sys.exit(0 if len(results) > 2 and all(results) else 1)

@@ -5,6 +5,9 @@
 #include <heddle/core/bits.hpp>
 
 namespace heddle {
+namespace detail {
+struct call_bits_or_count_or_any;  // nvcc prints no reason for a deleted function, but does print its arguments
+}
 
 /// A set of the lanes of a sub-group that is `Width` wide: one register up to 32 lanes, two above.
 /// Bits past `Width` are always clear, and it never converts to or from an integer implicitly.
@@ -26,7 +29,6 @@ public:
     using difference_type = std::ptrdiff_t;
 
     constexpr iterator() = default;
-    HEDDLE_DETAIL_FN constexpr explicit iterator(bits_type remaining) : remaining_{remaining} {}
     HEDDLE_DETAIL_FN constexpr std::uint32_t operator*() const {
       return static_cast<std::uint32_t>(heddle::countr_zero(remaining_));
     }
@@ -42,13 +44,16 @@ public:
     constexpr bool operator==(const iterator&) const = default;
 
   private:
+    friend lane_mask;
+    HEDDLE_DETAIL_FN constexpr explicit iterator(bits_type remaining) : remaining_{remaining} {}
+
     bits_type remaining_ = 0;
   };
 
   constexpr lane_mask() = default;
   template <detail::bit_pattern Bits>
   HEDDLE_DETAIL_FN constexpr explicit lane_mask(Bits bits) : bits_{static_cast<bits_type>(bits) & all_lanes} {}
-  template <std::integral Integer>
+  template <std::integral Integer, class Instead = detail::call_bits_or_count_or_any>
   operator Integer() const HEDDLE_DETAIL_DELETED("heddle: a mask is not an integer: call bits(), count() or any()");
 
   HEDDLE_DETAIL_FN static constexpr lane_mask full() { return lane_mask{all_lanes}; }

@@ -65,14 +65,14 @@
 #define HEDDLE_UNROLL _Pragma("GCC unroll 16")
 #endif
 
-// `= delete` with a reason, as in C++26. Other compilers show it by quoting the declaration, so keep that to one line.
+// `= delete` with a reason, as in C++26, for members of templates. g++ prints a function's constraints in its error.
 #if defined(__clang__) && defined(__cpp_deleted_function) && !defined(HEDDLE_DETAIL_NVCC)
 #define HEDDLE_DETAIL_CXX26(...)                                                              \
   _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc++26-extensions\"") \
       __VA_ARGS__ _Pragma("clang diagnostic pop")
 #define HEDDLE_DETAIL_DELETED(reason) HEDDLE_DETAIL_CXX26(= delete (reason))
 #else
-#define HEDDLE_DETAIL_DELETED(reason) = delete
+#define HEDDLE_DETAIL_DELETED(reason) requires(::heddle::detail::because(reason)) = delete
 #endif
 
 // Bit reversal, where the compiler has it.
@@ -145,6 +145,8 @@ using compiled_backends = cpu_and_sycl<hash_of(__BASE_FILE__)>;
 #else
 using compiled_backends = cpu_only;
 #endif
+
+constexpr bool because(const char*) { return true; }
 
 /// Lets a static_assert wait until its template is used.
 template <class...>

@@ -8,11 +8,24 @@
 #include <new>
 
 namespace heddle {
+
+/// What one kernel can have on one device.
+struct kernel_limits {
+  std::uint32_t max_group_size = 0;  ///< items, as its registers and any `fixed<>` size allow
+  /// How many groups of the size asked about the whole device runs at once: the size for a persistent grid. It is 0 if
+  /// the kernel cannot have such a group, and no promise that they all start together.
+  std::size_t resident_groups = 0;
+};
+
 namespace detail {
 
-/// Defined in launch/, so that files which launch nothing can do with this header.
-template <class Backends, kernel_form Form>
-struct launcher;
+/// launch/ specialises it, so that files which launch nothing can do with this header.
+template <class Backends, kernel_form Form, class = void>
+struct launcher {
+  static_assert(never<Backends>, "heddle: a file that launches kernels must include <heddle/heddle.hpp>");
+  static void launch(const auto&...);
+  static kernel_limits limits(const auto&...);
+};
 
 /// Parameters that catch what is written in place of a grid. `{4, 64}` is no grid: to `parallel_for` it is a range.
 struct not_a_grid {
@@ -40,14 +53,6 @@ std::vector<T> room_for(std::size_t count) {
 }
 
 }  // namespace detail
-
-/// What one kernel can have on one device.
-struct kernel_limits {
-  std::uint32_t max_group_size = 0;  ///< items, as its registers and any `fixed<>` size allow
-  /// How many groups of the size asked about the whole device runs at once: the size for a persistent grid. It is 0 if
-  /// the kernel cannot have such a group, and no promise that they all start together.
-  std::size_t resident_groups = 0;
-};
 
 /// Runs work on one device, in order and asynchronously. Copies share the queue, and any thread may submit.
 class queue {

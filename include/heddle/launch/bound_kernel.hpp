@@ -14,13 +14,27 @@ template <class Argument>
 using received_as = decltype(received(std::declval<const Argument&>().value, nullptr));
 
 template <kernel_form Form, class Kernel, class... Arguments>
+struct bound_kernel;
+
+/// Calls the kernel. If its call operator lacks the mark, nvcc's error names this function and clang's quotes the call.
+template <kernel_form Form, class Kernel, class... Arguments, class First>  // NOLINTNEXTLINE(*-identifier-naming)
+HEDDLE_DETAIL_FN void mark_the_kernel_with_HEDDLE_FN(const bound_kernel<Form, Kernel, Arguments...>& bound, First first,
+                                                     [[maybe_unused]] std::byte* local) {
+  if constexpr (misfit<Kernel, First, received_as<Arguments>...>) {
+    explain_misfit<Form, Kernel, First, received_as<Arguments>...>();
+  } else {
+    bound.kernel(first, received(static_cast<const Arguments&>(bound).value, local)...);  // mark it with HEDDLE_FN
+  }
+}
+
+template <kernel_form Form, class Kernel, class... Arguments>
 struct bound_kernel : Arguments... {
   Kernel kernel;
 
   /// The flat form.
   template <int N>
   HEDDLE_DETAIL_FN void operator()(const id<N>& position) const {
-    kernel_needs_HEDDLE_FN(position, nullptr);
+    mark_the_kernel_with_HEDDLE_FN(*this, position, nullptr);
   }
 
   /// The cooperative forms.
@@ -28,9 +42,9 @@ struct bound_kernel : Arguments... {
   HEDDLE_DETAIL_FN void operator()(const Team& team, const id<N>& group, const range<N>& groups,
                                    [[maybe_unused]] const id<N>& local_id, std::byte* local) const {
     if constexpr (Form == kernel_form::item) {
-      kernel_needs_HEDDLE_FN(item<Team>{item_group<Team>{team, group, groups}, local_id}, local);
+      mark_the_kernel_with_HEDDLE_FN(*this, item<Team>{item_group<Team>{team, group, groups}, local_id}, local);
     } else {
-      kernel_needs_HEDDLE_FN(work_group<Team>{team, group, groups}, local);
+      mark_the_kernel_with_HEDDLE_FN(*this, work_group<Team>{team, group, groups}, local);
     }
   }
 
@@ -48,16 +62,6 @@ private:
   }
   HEDDLE_DETAIL_FN static std::size_t bound_in(std::size_t count) { return count; }
   HEDDLE_DETAIL_FN static std::size_t bound_in(const auto&) { return SIZE_MAX; }
-
-  /// Named for the error that nvcc gives here about a call operator without that mark.
-  template <class First>  // NOLINTNEXTLINE(readability-identifier-naming)
-  HEDDLE_DETAIL_FN void kernel_needs_HEDDLE_FN(First first, [[maybe_unused]] std::byte* local) const {
-    if constexpr (misfit<Kernel, First, received_as<Arguments>...>) {
-      explain_misfit<Form, Kernel, First, received_as<Arguments>...>();
-    } else {
-      kernel(first, received(static_cast<const Arguments&>(*this).value, local)...);
-    }
-  }
 };
 
 /// Binds for the host or the device half of any HEDDLE_LAMBDA, and sets `local_bytes` to the local memory asked for.
