@@ -1,6 +1,7 @@
 // From `queue::parallel_for` to the back end of the queue's device.
 #pragma once
 
+#include <heddle/backend/flat_as_items.hpp>
 #include <heddle/launch/backends.hpp>
 #include <heddle/launch/bound_kernel.hpp>
 #include <heddle/launch/named.hpp>
@@ -34,11 +35,12 @@ decltype(auto) with_occupancy(const Body& body) {
 }
 
 template <class Backends, kernel_form Form>
-struct launcher {
+struct launcher<Backends, Form, void> {
   template <int N, class Kernel, class... Args>
   static void launch(const queue& q, const range<N>& items, const Kernel& kernel, Args&... args) {
     const auto start = [&]<class Backend>(Backend, const launch_info& info, const auto& body) {
-      Backend::launch_flat(q, info, items, body);
+      if constexpr (is_gpu(Backend::kind)) launch_flat_as_items<Backend>(q, info, items, body);
+      else Backend::launch_flat(q, info, items, body);
     };
     dispatch(q, {signature_of(kernel), items, range<1>{1}}, start, without_name(kernel), args...);
   }
@@ -80,8 +82,8 @@ private:
     requires launchable<Form, Kernel, std::remove_cv_t<Args>...>
   static void dispatch(const queue& q, launch_info info, const Start& start, const Kernel& kernel, Args&... args) {
     const bool compiled = Backends::visit(backend_of(q), [&]<class Backend>(Backend backend) {
-      const auto body = bind_kernel<Form, Backend::takes_device_lambdas>(std::index_sequence_for<Args...>{}, q,
-                                                                         info.local_bytes, kernel, args...);
+      const auto body = bind_kernel<Form, is_gpu(Backend::kind)>(std::index_sequence_for<Args...>{}, q,
+                                                                 info.local_bytes, kernel, args...);
       if (check_launch(q, info)) start(backend, info, body);
     });
     if (!compiled) throw_not_compiled(q, info);

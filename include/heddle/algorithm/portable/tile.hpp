@@ -26,7 +26,7 @@ struct portable {
   /// The half of a HEDDLE_LAMBDA that runs here.
   template <class F>
   static const auto& half(const F& f) {
-    return half_for<Launcher::takes_device_lambdas>(f);
+    return half_for<is_gpu(Launcher::kind)>(f);
   }
 
   template <std::uint32_t Items, class Kernel, class... Args>

@@ -41,7 +41,6 @@ struct group_kernel final : kernel {
 
 struct launcher {
   static constexpr backend_kind kind = backend_kind::check;
-  static constexpr bool takes_device_lambdas = false;
 
   template <int N, class Body>
   static void launch_flat(const queue& q, const launch_info& info, const range<N>& items, const Body& body) {

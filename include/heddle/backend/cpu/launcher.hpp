@@ -152,7 +152,6 @@ struct group_task final : parallel_task {
 
 struct launcher {
   static constexpr backend_kind kind = backend_kind::cpu;
-  static constexpr bool takes_device_lambdas = false;
 
   // A GPU compiler's device pass would only check and then drop this code, so it does not see it.
 

@@ -1,7 +1,6 @@
 // The kernel entry and launch that CUDA and HIP share. `Vendor` gives its `kind` and its `backend` of primitives.
 #pragma once
 
-#include <heddle/backend/flat_as_items.hpp>
 #include <heddle/backend/gpu/runtime.hpp>
 #include <heddle/backend/simt_state.hpp>
 #include <heddle/backend/team.hpp>
@@ -78,12 +77,6 @@ __global__ void any_size_kernel(grid_part part, Shape shape, Body body) {
 template <class Vendor>
 struct launcher {
   static constexpr backend_kind kind = Vendor::kind;
-  static constexpr bool takes_device_lambdas = true;
-
-  template <int N, class Body>
-  static void launch_flat(const queue& q, const launch_info& info, const range<N>& items, const Body& body) {
-    launch_flat_as_items<launcher>(q, info, items, body);
-  }
 
   template <kernel_form, std::uint32_t Width, class Shape, class Body>
   static void launch(const queue& q, const launch_info& info, const range<Shape::dimensions>&, const Shape& shape,

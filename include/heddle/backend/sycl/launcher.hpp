@@ -57,12 +57,6 @@ struct kernel {
 template <unsigned long long File>
 struct launcher {
   static constexpr backend_kind kind = backend_kind::sycl;
-  static constexpr bool takes_device_lambdas = false;
-
-  template <int N, class Body>
-  static void launch_flat(const queue& q, const launch_info& info, const range<N>& items, const Body& body) {
-    launch_flat_as_items<launcher>(q, info, items, body);
-  }
 
   template <kernel_form, std::uint32_t Width, class Shape, class Body>
   static void launch(const queue& q, const launch_info& info, const range<Shape::dimensions>&, const Shape& shape,
