@@ -9,7 +9,7 @@
 namespace heddle {
 namespace detail {
 
-/// The library's own way into groups and items.
+/// The library's own way into groups and private memory.
 struct kernel_access {
   template <class Group>
   HEDDLE_DETAIL_FN static const auto& team(const Group& g) {
@@ -17,6 +17,10 @@ struct kernel_access {
         requires { g.team_; },
         "heddle: a loop's item offers no collectives: call it between the loops, with a private_memory");
     return g.team_;
+  }
+  template <class Private>
+  HEDDLE_DETAIL_FN static auto& value(Private& memory) {
+    return memory.own_.value;
   }
 };
 
@@ -27,28 +31,34 @@ HEDDLE_DETAIL_FN const auto& team_of(const Group& g) {
 
 /// Private memory where each item is a thread: a plain variable, so registers on a GPU.
 template <class T>
-struct private_value {
+class private_value {
+public:
   using value_type = T;
 
 #ifdef HEDDLE_DETAIL_CHECKED
   /// Starts as -1 or NaN, so that a read before any write spoils the result.
-  private_value() { __builtin_memset(static_cast<void*>(&own), 0xFF, sizeof own); }
+  private_value() { __builtin_memset(static_cast<void*>(&own_), 0xFF, sizeof own_); }
   private_value(const private_value&) = default;
   /// A loop over sub-groups may assign to its group's private memory.
   private_value& operator=(const private_value& other) {
-    check::private_object(&own, sizeof own);
-    own = other.own;
+    check::private_object(&own_, sizeof own_);
+    own_ = other.own_;
     return *this;
   }
+#else
+  HEDDLE_DETAIL_FN private_value() {}  // NOLINT(modernize-use-equals-default): `{}` would then zero it
 #endif
 
   HEDDLE_DETAIL_FN T& operator()(const concepts::item auto&) {
-    HEDDLE_DETAIL_CHECK(private_object(&own, sizeof own));
-    return own.value;
+    HEDDLE_DETAIL_CHECK(private_object(&own_, sizeof own_));
+    return own_.value;
   }
-  HEDDLE_DETAIL_FN const T& operator()(const concepts::item auto&) const { return own.value; }
+  HEDDLE_DETAIL_FN const T& operator()(const concepts::item auto&) const { return own_.value; }
 
-  slot<T> own;
+private:
+  friend kernel_access;
+
+  slot<T> own_;
 };
 template <class T>
 inline constexpr bool is_private_memory<private_value<T>> = true;
@@ -65,11 +75,11 @@ HEDDLE_DETAIL_FN X& operand(X& x) {
 }
 template <class T>
 HEDDLE_DETAIL_FN T& operand(private_value<T>& x) {
-  return x.own.value;
+  return kernel_access::value(x);
 }
 template <class T>
 HEDDLE_DETAIL_FN const T& operand(const private_value<T>& x) {
-  return x.own.value;
+  return kernel_access::value(x);
 }
 
 struct no_barrier_tag {};

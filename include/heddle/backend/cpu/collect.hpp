@@ -58,7 +58,7 @@ HEDDLE_DETAIL_FN void require_agreement(std::uint32_t count, const Column& numbe
 
 template <class Operand>
 HEDDLE_DETAIL_FN auto loop_column(Operand& x, std::uint32_t first) {
-  if constexpr (concepts::private_memory<Operand>) return x.data() + first;
+  if constexpr (concepts::private_memory<Operand>) return private_array_access::data(x) + first;
   else return same_for_all<Operand>{x};
 }
 

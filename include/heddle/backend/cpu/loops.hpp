@@ -34,12 +34,19 @@ public:
     return data()[item.get_physical_local_linear_id()];
   }
 
+private:
+  friend struct private_array_access;
+
   HEDDLE_DETAIL_FN T* data() { return values_.value; }
   HEDDLE_DETAIL_FN const T* data() const { return values_.value; }
 
-private:
   alignas(T) alignas(64) slot<T[Capacity]> values_;
   const loop_state* state_;
+};
+
+/// For collectives alone: no other back end has an array that a kernel could use.
+struct private_array_access {
+  HEDDLE_DETAIL_FN static auto* data(auto& memory) { return memory.data(); }
 };
 
 template <class T, loop_team Team>
