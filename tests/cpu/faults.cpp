@@ -146,7 +146,7 @@ struct use_stack {
 TEST_F(cpu_fault, a_stack_overflow_names_the_item_and_the_remedy) {
   for (const std::size_t excess : {8 << 10, 70 << 10, 3 << 20}) {
     q.parallel_for(grid{1, 8}, use_stack{}, heddle::cpu_stack_size() + excess + (8 << 10));
-    EXPECT_TRUE(reported(errc::stack_overflow, {"use_stack", "item 3 of group 0", "HEDDLE_STACK_SIZE"}));
+    EXPECT_TRUE(reported(errc::stack_overflow, {"use_stack", "item 3 of group 0", "HEDDLE_CPU_STACK_SIZE"}));
   }
   q.parallel_for(4, [](heddle::id<1>) { use_stack::touch(80 << 20); });
   EXPECT_TRUE(reported(errc::stack_overflow, {"65536 KiB"}));

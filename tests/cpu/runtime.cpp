@@ -126,11 +126,12 @@ TEST_F(cpu_process, the_environment_chooses_the_device) {
 }
 
 TEST_F(cpu_process, the_environment_sets_the_stack_size) {
-  EXPECT_EXIT(start_with("HEDDLE_STACK_SIZE", "2M"), exits, "stacks of 2097152\\.");
-  EXPECT_EXIT(start_with("HEDDLE_STACK_SIZE", "64k"), exits, "stacks of 65536\\.");
-  EXPECT_EXIT(start_with("HEDDLE_STACK_SIZE", "20000"), exits, "stacks of 20000\\.");
+  EXPECT_EXIT(start_with("HEDDLE_CPU_STACK_SIZE", "2M"), exits, "stacks of 2097152\\.");
+  EXPECT_EXIT(start_with("HEDDLE_CPU_STACK_SIZE", "64k"), exits, "stacks of 65536\\.");
+  EXPECT_EXIT(start_with("HEDDLE_CPU_STACK_SIZE", "20000"), exits, "stacks of 20000\\.");
   for (const char* bad : {"lots", "1K", "-1M", "64KB", "99999999999M"}) {
-    EXPECT_EXIT(start_with("HEDDLE_STACK_SIZE", bad), exits, std::string{"HEDDLE_STACK_SIZE="} + bad + " is not");
+    EXPECT_EXIT(start_with("HEDDLE_CPU_STACK_SIZE", bad), exits,
+                std::string{"HEDDLE_CPU_STACK_SIZE="} + bad + " is not");
   }
 }
 

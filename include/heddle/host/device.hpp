@@ -58,7 +58,7 @@ const std::vector<device>& devices();
 void set_cpu_threads(std::uint32_t count);
 
 /// Sets the stack of each item of an item-form kernel on the CPU, for the launches that follow.
-/// The default is HEDDLE_STACK_SIZE, or 128 KiB. Only the pages that an item touches take memory.
+/// The default is HEDDLE_CPU_STACK_SIZE, or 128 KiB. Only the pages that an item touches take memory.
 void set_cpu_stack_size(std::size_t bytes);
 std::size_t cpu_stack_size();
 

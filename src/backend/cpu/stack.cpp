@@ -32,7 +32,7 @@ std::size_t valid_stack_size(std::size_t bytes, const std::string& asked) {
 }
 
 std::size_t stack_size_from_environment() {
-  const char* const variable = std::getenv("HEDDLE_STACK_SIZE");
+  const char* const variable = std::getenv("HEDDLE_CPU_STACK_SIZE");
   const std::string_view text = variable != nullptr ? variable : "";
   if (text.empty()) return default_stack_bytes;
   std::uint32_t number = 0;
@@ -41,7 +41,7 @@ std::size_t stack_size_from_environment() {
   std::size_t unit = suffix.empty() ? 1 : 0;
   if (suffix == "K" || suffix == "k") unit = std::size_t{1} << 10;
   if (suffix == "M" || suffix == "m") unit = std::size_t{1} << 20;
-  return valid_stack_size(number * unit, concat("HEDDLE_STACK_SIZE=", text));
+  return valid_stack_size(number * unit, concat("HEDDLE_CPU_STACK_SIZE=", text));
 }
 
 }  // namespace

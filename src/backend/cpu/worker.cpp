@@ -125,7 +125,7 @@ kernel_failure worker::overflow_failure() const {
   const std::string who =
       overflowed_ == &*stack_ ? "it" : concat("item ", fibers_.running_item(), " of group ", fibers_.running_group());
   return {errc::stack_overflow, concat("stack overflow: ", who, " needs more than ", overflowed_->size() >> 10,
-                                       " KiB; raise that with HEDDLE_STACK_SIZE or heddle::set_cpu_stack_size")};
+                                       " KiB; raise that with HEDDLE_CPU_STACK_SIZE or heddle::set_cpu_stack_size")};
 }
 
 void worker::on_memory_fault(int signal, siginfo_t* info, void* machine_state) {
