@@ -1,12 +1,17 @@
 // heddle-info: the devices present, and their limits.
-#include <heddle/host/device.hpp>
-#include <heddle/host/error.hpp>
+#include <heddle/host.hpp>
 #include <iostream>
 
 int main(int argc, char** argv) try {
+  if (argc == 2 && std::string_view{argv[1]} == "--version") {
+    std::cout << "heddle " << HEDDLE_VERSION / 10000 << '.' << HEDDLE_VERSION / 100 % 100 << '.' << HEDDLE_VERSION % 100
+              << '\n';
+    return 0;
+  }
   if (argc > 1) {
     const bool asked = std::string_view{argv[1]} == "--help" || std::string_view{argv[1]} == "-h";
-    (asked ? std::cout : std::cerr) << "usage: heddle-info\nLists the devices that heddle can use, and their limits.\n";
+    (asked ? std::cout : std::cerr)
+        << "usage: heddle-info [--version]\nLists the devices that heddle can use, and their limits.\n";
     return asked ? 0 : 2;
   }
   const heddle::device chosen;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <heddle/host/queue.hpp>
+#include <heddle/host.hpp>
 
 #include "cells.hpp"
 

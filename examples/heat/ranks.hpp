@@ -2,7 +2,7 @@
 #pragma once
 
 #include <functional>
-#include <heddle/host/queue.hpp>
+#include <heddle/host.hpp>
 #include <span>
 #include <string>
 #include <vector>

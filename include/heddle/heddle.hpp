@@ -3,8 +3,7 @@
 
 #include <heddle/core/random.hpp>
 #include <heddle/core/vec.hpp>
-#include <heddle/host/memory_pool.hpp>
-#include <heddle/host/queue.hpp>
+#include <heddle/host.hpp>
 #include <heddle/kernel/atomic_ref.hpp>
 #include <heddle/kernel/complex.hpp>
 #include <heddle/kernel/debug.hpp>

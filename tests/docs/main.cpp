@@ -1,6 +1,6 @@
 // Runs the snippets of the page that the argument names. With none, it lists the devices.
 #include <cstdio>
-#include <heddle/host/queue.hpp>
+#include <heddle/host.hpp>
 #include <map>
 
 namespace docs {

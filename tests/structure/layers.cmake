@@ -2,8 +2,8 @@
 # Fails if a file of include/heddle or src includes one of a higher layer, or names a vendor's toolkit out of place.
 cmake_minimum_required(VERSION 3.25)
 
-# From the lowest. A layer is a folder of include/heddle with its namesake in src, or one of the two umbrella headers.
-set(layers core host backend kernel launch heddle.hpp algorithm algorithm.hpp interop)
+# From the lowest. A layer is a folder of include/heddle with its namesake in src, or one of the umbrella headers.
+set(layers core host host.hpp backend kernel launch heddle.hpp algorithm algorithm.hpp interop)
 
 set(vendor_names "__(CUDA|NVCC|HIP|SYCL|AMDGCN|SPIR|device__|host__|global__|shared__)|SYCL_LANGUAGE_VERSION"
     "#include <(cu|hip|sycl|nvtx|thrust|roc|cooperative_groups)[a-z0-9_]*[./]" "[^a-zA-Z0-9_:](cuda|hip)[A-Z]"

@@ -1,0 +1,11 @@
+# Sets `version` to that of the headers, as major.minor.patch.
+block(PROPAGATE version)
+  set(header ${CMAKE_CURRENT_LIST_DIR}/../include/heddle/core/version.hpp)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(STRINGS ${header} line REGEX "^#define HEDDLE_VERSION ")
+  string(REGEX MATCH "[0-9]+" number "${line}")
+  math(EXPR major "${number} / 10000")
+  math(EXPR minor "${number} / 100 % 100")
+  math(EXPR patch "${number} % 100")
+  set(version ${major}.${minor}.${patch})
+endblock()
