@@ -29,9 +29,12 @@ function(add_snippets build)
   set_target_properties(test-docs-${build} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # a linter runs before they exist
 endfunction()
 
-foreach(test blocks links names)
+foreach(test blocks commands links names)
   add_docs_test(${test} ${test})
 endforeach()
+if(HEDDLE_EXAMPLES)
+  add_docs_test(consoles consoles $<TARGET_FILE_DIR:heddle-clusters>)
+endif()
 
 add_snippets(plain)
 add_docs_test(snippets/cpu snippets $<TARGET_FILE:test-docs-plain> cpu)

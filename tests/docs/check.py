@@ -1,14 +1,17 @@
 """check.py ROOT TEST [ARGUMENT...]: runs the function below that TEST names. Each yields its complaints."""
+import json
 import os
 import re
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import manual
 
 SKIPPED = 77
 UNNAMED_TYPES = ["kernels.md", "collectives.md", "model.md"]  # the pages of items, groups and the like
+SETTINGS = {"<environment>": ["host.md"], "<cmake>": ["installing.md", "hip.md", "sycl.md"]}
 LINK = re.compile(r"\]\(([^)#]*)#?([^)]*)\)")
 
 
@@ -66,10 +69,10 @@ def planted_bugs(pages, program):
 
 
 def blocks(pages):
-    def commands(text):
+    def lines(text):
         return [line for line in (line.split("#")[0].strip() for line in text.splitlines()) if line]
 
-    built = commands((pages[0].root / "tests/package/outside/CMakeLists.txt").read_text(encoding="utf-8"))
+    built = lines((pages[0].root / "tests/package/outside/CMakeLists.txt").read_text(encoding="utf-8"))
     for page in pages:
         if "```" in page.prose or "~~~" in page.prose:
             yield f"{page}: a fence is not closed, or is of a kind that is not tested"
@@ -78,12 +81,57 @@ def blocks(pages):
         for block in page.blocks:
             if block.language == "cmake":
                 yield from (f"{page}:{block.line}: tests/package has no line {line}"
-                            for line in commands(block.text) if line not in built)
+                            for line in lines(block.text) if line not in built)
             elif block.language in ("sh", "text", ""):
                 if re.search(r"heddle::|\);$", block.text, re.MULTILINE):
                     yield f"{page}:{block.line}: this code needs its language, so that it is tested"
-            elif block.language not in ("cpp", "diff", "report", "profile"):
+            elif block.language not in ("cpp", "diff", "report", "profile", "console"):
                 yield f"{page}:{block.line}: no test takes a block of {block.language}"
+
+
+def consoles(pages, programs):
+    for page in pages:
+        for block in page.blocks_of("console"):
+            with tempfile.TemporaryDirectory() as folder:
+                for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block.text, re.MULTILINE):
+                    if command.startswith("cat ") and not (file := Path(folder, command[4:])).exists():
+                        file.write_text(shown)
+                    done = run(["sh", "-c", f'cd "$0" && {command}', folder], PATH=f"{programs}:{os.defpath}")
+                    if not (done.stdout == shown if done.returncode == 0 else shown and done.stderr.endswith(shown)):
+                        yield f"{page}:{block.line}: {command} printed\n{done.stdout}{done.stderr}"
+
+
+def commands(pages):
+    """Shell blocks parse, and each target, preset, variable and file of heddle's that a page names exists."""
+    root = pages[0].root
+
+    def read(*patterns):
+        return "".join(path.read_text(encoding="utf-8") for pattern in patterns for path in root.glob(pattern))
+
+    cmake = read("CMakeLists.txt", "cmake/*", *(f"{top}/**/CMakeLists.txt" for top in ("benchmarks", "examples", "src",
+                                                                                        "tests", "tools")))
+    settings = re.findall(r"HEDDLE_\w+", cmake + read("tests/structure/public_names.txt", "tests/algorithms/*", ".ci/*",
+                                                     "src/backend/gpu/*", "include/heddle/core/macros.hpp"))
+    programs = re.findall(r"heddle_add_\w+\(([\w-]+)", cmake)
+    presets = [preset["name"] for preset in json.loads(read("CMakePresets.json"))["configurePresets"]]
+    makefile = read("Makefile")
+    known = {  # the pattern of a name in a command, and whether it exists
+        r"(?:--target |bin/)([\w-]+)": programs.__contains__,
+        r"--preset (\w+)": presets.__contains__,
+        r"\bmake (\w+)": lambda target: f"\n{target}:" in makefile,
+        r"(?<![\w/.])(?:-I)?((?:benchmarks|examples|tests|tools|\.ci)/[\w/.-]+)": lambda path: (root / path).exists(),
+    }
+    for page in pages:
+        yield from (f"{page}: there is no {name}" for name in re.findall(r"(?:\b|-D)(HEDDLE_\w+)", page.text)
+                    if name not in settings and name not in ("HEDDLE_DETAIL", "HEDDLE_URL"))
+        for block in page.blocks_of("sh"):
+            if (done := run(["sh", "-n", "-c", block.text])).returncode != 0:
+                yield f"{page}:{block.line}: {done.stderr}"
+            code = re.sub(r"#.*", "", block.text)
+            wrong = [name for pattern, exists in known.items() for name in re.findall(pattern, code) if not exists(name)]
+            variables = re.findall(r" ([A-Z_]+)=", " ".join(re.findall(r"\bmake .*", code)))
+            wrong += [name for name in variables if f"{name})" not in makefile]
+            yield from (f"{page}:{block.line}: there is no {name}" for name in wrong)
 
 
 def links(pages):
@@ -110,13 +158,14 @@ def names(pages):
     root = pages[0].root
     described = {page.path.name: spelled(page.prose) for page in pages}
     homes = {}
-    for row in re.findall(r"^\| `.*", (root / "docs/reference.md").read_text(encoding="utf-8"), re.MULTILINE):
+    tables = (root / "docs/reference.md").read_text(encoding="utf-8").split("\n## Settings")[0]
+    for row in re.findall(r"^\| `.*", tables, re.MULTILINE):
         homes |= {name: [LINK.search(row)[1]] for name in re.findall(r"`([^`]*)`", row)}
     for name in (root / "tests/structure/public_names.txt").read_text(encoding="utf-8").splitlines():
         if re.search(r"\boperator\b|^concepts$", name):
             continue
         parts = [name] if name.startswith("concepts::") else name.split("::")
-        files = UNNAMED_TYPES if name.startswith("<") else homes.get(parts[0])
+        files = SETTINGS.get(parts[0], UNNAMED_TYPES) if name.startswith("<") else homes.get(parts[0])
         if not files:
             yield f"docs/reference.md lacks {name}"
         elif not any(parts[-1] in described[file] for file in files):

@@ -9,7 +9,10 @@ diff     Plants a bug in its page's code, which the checked build then runs with
 report   What the checked build says of that bug. Any file and line will do, and `[...]` stands for any text.
 profile  What HEDDLE_PROFILE prints for the page. The names and the numbers of calls must agree.
 cmake    Each line must be in the project that tests/package builds.
-sh, text Not run. They may hold no C++.
+console  Each `$ command` is run, and must print the lines under it or, if it fails, end its errors with them. `$ cat`
+         of a new file makes it.
+sh       Not run, as most build all of heddle. It must parse, and the targets, presets and files that it names must exist.
+text     Not tested. Like `sh`, it may hold no C++.
 """
 import re
 from dataclasses import dataclass

@@ -1,7 +1,8 @@
 """public_names.py <clang++> [--write]
 
 Fails unless public_names.txt lists exactly the names that the headers offer: all in namespace heddle outside detail,
-their public members, those of the classes that a kernel receives, and the macros. --write brings the list up to date.
+their public members, those of the classes that a kernel receives, the macros, the environment variables and the CMake
+options. --write brings the list up to date.
 """
 import collections
 import difflib
@@ -11,7 +12,8 @@ import subprocess
 import sys
 
 LIST = pathlib.Path(__file__).resolve().with_suffix(".txt")
-INCLUDE = LIST.parent.parent.parent / "include"
+ROOT = LIST.parent.parent.parent
+INCLUDE = ROOT / "include"
 
 # Users cannot name these classes of heddle::detail, but they call their members.
 UNNAMED = {
@@ -21,6 +23,10 @@ UNNAMED = {
     "work_group": "<group>",
     "work_sub_group": "<group's sub-group>",
     "loop_item": "<loop's item>",
+    "group_position": "<loop's group>",
+    "lane_position": "<loop's sub-group>",
+    "private_value": "<private memory>",
+    "private_array": "<private memory>",
     "fixed_size": "<fixed>",
 }
 WRAPPERS = {"ClassTemplateDecl", "FunctionTemplateDecl", "VarTemplateDecl", "TypeAliasTemplateDecl"}
@@ -82,9 +88,12 @@ def names_in(scope, prefix, hidden):
 def public_names(clang):
     blocks = [node for name, node in declarations(syntax_tree(clang)) if name == "heddle"]
     hidden = collections.defaultdict(list)
-    for detail in (node for block in blocks for name, node in declarations(block) if name == "detail"):
-        for name, node in declarations(detail):
+    scopes = [node for block in blocks for name, node in declarations(block) if name == "detail"]
+    for scope in scopes:
+        for name, node in declarations(scope):
             hidden[name].append(node)
+            if name == "cpu":
+                scopes.append(node)
     names = {name for block in blocks for name in names_in(block, "", hidden)}
     for name, label in UNNAMED.items():
         names.update(member for record in hidden[name] for member in names_in(record, f"{label}::", hidden))
@@ -94,6 +103,11 @@ def public_names(clang):
     for header in INCLUDE.rglob("*.hpp"):
         names.update(re.findall(r"^#.*?\b(?:define|ifn?def|defined)[ (](HEDDLE_(?!DETAIL_)\w+)", header.read_text(),
                                 re.MULTILINE))
+    for source in ROOT.glob("src/**/*.?pp"):
+        names.update(f"<environment>::{name}" for name in re.findall(r'getenv\("(HEDDLE_\w+)', source.read_text()))
+    for script in ROOT / "CMakeLists.txt", *ROOT.glob("cmake/*.cmake"):  # those for work on heddle itself are indented
+        options = re.findall(r"^(?:option\(|set\((?=.* CACHE ))(HEDDLE_\w+)", script.read_text(), re.MULTILINE)
+        names.update(f"<cmake>::{name}" for name in options)
     return sorted(f"{name}\n" for name in names)
 
 
