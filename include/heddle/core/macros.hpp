@@ -90,20 +90,6 @@
 
 namespace heddle::detail {
 
-/// `a + b` for floats or doubles, which a GPU compiler will not fuse with the product that made an operand.
-template <class T>
-HEDDLE_DETAIL_FN T unfused_sum(T a, T b) {
-#if defined(__CUDA_ARCH__) && defined(HEDDLE_DETAIL_NVCC)
-  if constexpr (sizeof(T) == 4) return __fadd_rn(a, b);
-  else return __dadd_rn(a, b);
-#else
-#ifdef __clang__
-#pragma clang fp contract(off)
-#endif
-  return a + b;
-#endif
-}
-
 /// The two halves of a HEDDLE_LAMBDA under nvcc. A launch hands each back end its own.
 template <class Host, class Device>
 struct lambda_pair {

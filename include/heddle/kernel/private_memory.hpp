@@ -3,31 +3,11 @@
 #include <heddle/backend/team.hpp>
 #include <heddle/backend/values.hpp>
 #include <heddle/core/check_hooks.hpp>
-#include <heddle/core/concepts.hpp>
+#include <heddle/kernel/access.hpp>
 #include <utility>
 
 namespace heddle {
 namespace detail {
-
-/// The library's own way into groups and private memory.
-struct kernel_access {
-  template <class Group>
-  HEDDLE_DETAIL_FN static const auto& team(const Group& g) {
-    static_assert(
-        requires { g.team_; },
-        "heddle: a loop's item offers no collectives: call it between the loops, with a private_memory");
-    return g.team_;
-  }
-  template <class Private>
-  HEDDLE_DETAIL_FN static auto& value(Private& memory) {
-    return memory.own_.value;
-  }
-};
-
-template <concepts::group Group>
-HEDDLE_DETAIL_FN const auto& team_of(const Group& g) {
-  return kernel_access::team(g);
-}
 
 /// Private memory where each item is a thread: a plain variable, so registers on a GPU.
 template <class T>
@@ -82,17 +62,9 @@ HEDDLE_DETAIL_FN const T& operand(const private_value<T>& x) {
   return kernel_access::value(x);
 }
 
-struct no_barrier_tag {};
-
 /// Functions that give one name this type: with a deduced result, clang would copy it on the way out.
 template <class T, class Group>
 using private_type = decltype(team_private<T>(team_of(std::declval<const Group&>())));
-
-struct has_item_loops {};
-
-/// A group or sub-group of the group form.
-template <class Group>
-concept group_form = concepts::group<Group> && std::is_base_of_v<has_item_loops, Group>;
 
 }  // namespace detail
 

@@ -86,7 +86,7 @@ struct local_tiling_for {
   static_assert(Bytes <= 4096, "heddle: an algorithm's elements may have at most 4096 bytes");
   static constexpr std::uint32_t items = std::bit_floor(lesser<std::size_t>(256, 16384 / Bytes));
   static constexpr std::uint32_t fit = lesser<std::size_t>(32, 24576 / (items * Bytes));
-  using type = tiling < items, fit<2 ? 1 : (fit - 2) | 1>;
+  using type = tiling<items, (fit < 2 ? 1 : (fit - 2) | 1)>;
 };
 /// A tile of about 24 KiB of local memory. `each` is odd, so that blocked accesses meet no bank twice, and under 32.
 /// It depends on nothing but the size of an element: reproducible results rest on that.

@@ -2,6 +2,7 @@
 // sub-group through local memory. Operands always meet in sequence order, unless the operator is known to commute.
 #pragma once
 
+#include <heddle/backend/unfused_sum.hpp>
 #include <heddle/kernel/simt/exchange.hpp>
 
 namespace heddle::detail {
