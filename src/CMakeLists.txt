@@ -19,7 +19,7 @@ add_library(heddle
   backend/cpu/cores.cpp
   backend/cpu/device.cpp
   backend/cpu/divergence.cpp
-  backend/cpu/isa.cpp
+  backend/cpu/isa.cpp backend/cpu/lookahead.cpp
   backend/cpu/parallel_task.cpp
   backend/cpu/sanitizers.cpp
   backend/cpu/scheduler.cpp

@@ -55,6 +55,11 @@ struct bound_kernel : Arguments... {
     return least;
   }
 
+  template <class F>
+  HEDDLE_DETAIL_FN void for_each_argument([[maybe_unused]] const F& f) const {
+    (f(static_cast<const Arguments&>(*this).value), ...);
+  }
+
 private:
   template <class T>
   HEDDLE_DETAIL_FN static std::size_t bound_in(const view<T>& elements) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <heddle/backend/cpu/collectives.hpp>
+#include <heddle/backend/cpu/lookahead.hpp>
 #include <heddle/backend/launch_info.hpp>
 
 namespace heddle::detail::cpu {
@@ -82,6 +83,7 @@ struct flat_task final : parallel_task {
 template <kernel_form Form, std::uint32_t Width, class Shape, class Body>
 struct group_task final : parallel_task {
   static constexpr int dimensions = Shape::dimensions;
+  static constexpr bool looks_ahead = dimensions == 3;
   using fiber_team = team<fiber_backend<Width>, Shape>;
 
   group_task(const launch_info& info, const range<dimensions>& count, const Shape& size, const Body& kernel)
@@ -89,7 +91,11 @@ struct group_task final : parallel_task {
             {info.signature, entry_of<group_task>(), count.size(), Form == kernel_form::item ? size.size() : 0}},
         groups{count},
         shape{size},
-        body{kernel} {}
+        body{kernel} {
+    if constexpr (looks_ahead) {
+      body.for_each_argument([&](const auto& argument) { ahead.consider(argument, count, size.extents()); });
+    }
+  }
 
   /// What a fiber needs to start one more item of a group.
   struct running_group : item_group_state {
@@ -119,6 +125,7 @@ struct group_task final : parallel_task {
     range<dimensions> groups = self.groups;
     for (id<dimensions> group = delinearize(first, groups); first < last; ++first, advance(group, groups)) {
       if constexpr (dimensions == 1) group[0] = first % (SIZE_MAX / 4 / max_group_items + 1);  // global ids cannot wrap
+      if constexpr (looks_ahead) self.ahead.prefetch(group);
       const auto run = [&](global_ids ids) HEDDLE_DETAIL_FLATTEN {
         if constexpr (Form == kernel_form::group) {
           loop_state state{.count = shape.size()};
@@ -148,6 +155,7 @@ struct group_task final : parallel_task {
   range<dimensions> groups;
   Shape shape;
   Body body;
+  [[no_unique_address]] std::conditional_t<looks_ahead, lookahead, std::false_type> ahead;
 };
 
 struct launcher {
