@@ -5,14 +5,12 @@
 
 namespace bench {
 
-/// Orders the pair that belongs to item `l`: its keys are `gap` apart, and runs of `run` keys rise and fall in turn.
-HEDDLE_FN inline void order_pair(unsigned* tile, unsigned l, unsigned run, unsigned gap) {
-  const unsigned i = 2 * l - (l & (gap - 1));
-  const unsigned a = tile[i], b = tile[i + gap];
+/// Orders two keys that are `gap` apart.
+HEDDLE_FN inline void order_pair(unsigned* keys, unsigned gap, bool rising) {
+  const unsigned a = keys[0], b = keys[gap];
   const unsigned low = a < b ? a : b, high = a < b ? b : a;
-  const bool rising = (i & run) == 0;
-  tile[i] = rising ? low : high;
-  tile[i + gap] = rising ? high : low;
+  keys[0] = rising ? low : high;
+  keys[gap] = rising ? high : low;
 }
 
 struct bitonic_item {
@@ -23,7 +21,8 @@ struct bitonic_item {
     heddle::group_barrier(item.get_group());
     for (unsigned run = 2; run <= 512; run *= 2) {
       for (unsigned gap = run / 2; gap > 0; gap /= 2) {
-        order_pair(tile, l, run, gap);
+        const unsigned at = 2 * l - (l & (gap - 1));
+        order_pair(tile + at, gap, (at & run) == 0);
         heddle::group_barrier(item.get_group());
       }
     }
@@ -35,9 +34,15 @@ struct bitonic_group {
   HEDDLE_FN void operator()(auto group, words_in in, words_out out, unsigned* tile) const {
     const std::size_t first = group[0] * 512;
     group.parallel_for_work_item(512, [&](auto item) { tile[item.get_local_id()] = in[first + item.get_local_id(0)]; });
-    for (unsigned run = 2; run <= 512; run *= 2) {
-      for (unsigned gap = run / 2; gap > 0; gap /= 2) {
-        group.parallel_for_work_item([&](auto item) { order_pair(tile, item.get_local_linear_id(), run, gap); });
+    HEDDLE_UNROLL
+    for (int stage = 0; stage < 9; ++stage) {
+      HEDDLE_UNROLL
+      for (int step = stage; step >= 0; --step) {
+        const unsigned run = 2 << stage, gap = 1 << step;
+        group.parallel_for_work_item(heddle::range{256 / gap, gap}, [&](auto item) {
+          const unsigned start = 2 * gap * item.get_local_id(0);
+          order_pair(tile + start + item.get_local_id(1), gap, (start & run) == 0);
+        });
       }
     }
     group.parallel_for_work_item(heddle::no_barrier, 512,

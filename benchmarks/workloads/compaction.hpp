@@ -29,10 +29,10 @@ struct compaction_item {
 struct compaction_group {
   HEDDLE_FN void operator()(auto group, words_in in, words_out out, words_out counts, unsigned* kept_by) const {
     auto x = heddle::private_memory<unsigned>(group);
-    auto keep = heddle::private_memory<bool>(group);
+    auto keep = heddle::private_memory<unsigned>(group);  // g++ cannot vectorise a bool made of a lowest bit
     group.parallel_for_work_item(heddle::no_barrier, [&](auto item) {
       x(item) = in[item.get_global_id()];
-      keep(item) = x(item) % 2 != 0;
+      keep(item) = x(item) % 2;
     });
     group.parallel_for_sub_group([&](auto sg) {
       const unsigned count = heddle::group_ballot(sg, keep).count();

@@ -82,6 +82,22 @@ void expect_turns(heddle::queue& q, GroupSize group_size, std::initializer_list<
   }
 }
 
+struct record_nested_turns {
+  HEDDLE_FN void operator()(auto group, view<turn, 2> out) const {
+    auto turns = private_memory<std::size_t>(group, 0);
+    group.parallel_for_work_item(out.extents(), [&](auto item) {
+      turn& t = out[item.get_local_id()];
+      t = turn{t.visits + 1,
+               item.get_local_linear_id(),
+               item.get_physical_local_id(0),
+               item.get_global_linear_id(),
+               item.get_pass(),
+               turns(item)++,
+               item.get_local_range() == out.extents()};
+    });
+  }
+};
+
 struct triple {
   char a;
   double b;
@@ -193,7 +209,21 @@ DEVICE_TEST(group_form, code_between_loops_may_branch_loop_and_return) {
 DEVICE_TEST(group_form, a_logical_range_may_be_smaller_or_larger_than_the_group) {
   expect_turns<1>(q, fixed<64>, {0, 1, 63, 64, 65, 128, 70'001});
   expect_turns<2>(q, range{4, 6}, {{0, 9}, {9, 0}, {3, 5}, {4, 6}, {2, 13}, {9, 2}, {11, 19}});
+  for (const std::size_t columns : {16, 21, 48}) {  // a CPU cuts rows into strips of 16
+    expect_turns<2>(q, range{2, columns}, {{3, 5}, {3, 16}, {1, 50}, {5, 96}, {2, 131}});
+  }
   expect_turns<3>(q, range{2, 3, 4}, {{1, 2, 3}, {5, 7, 9}, {4, 1, 8}, {3, 0, 5}});
+}
+
+DEVICE_TEST(group_form, a_group_of_one_dimension_takes_a_range_of_more_by_linear_id) {
+  for (const range<2> logical : {range{0, 3}, range{3, 0}, range{3, 7}, range{24, 2}, range{50, 1}, range{5, 61}}) {
+    heddle::buffer<turn, 2> out{q, logical};
+    q.fill(out, turn{});
+    q.parallel_for_work_group(grid{1, 48}, record_nested_turns{}, out);
+    std::vector<turn> expected;
+    for (std::size_t i = 0; i < logical.size(); ++i) expected.push_back({1, i, i % 48, i % 48, i / 48, i / 48, true});
+    EXPECT_TRUE(q.download(out) == expected) << logical[0] << " by " << logical[1];
+  }
 }
 
 DEVICE_TEST(group_form, single_runs_once_and_gives_its_value_to_all) {

@@ -22,6 +22,7 @@ for isa in 1 2; do
   for kernel in tree_sum_group tree_sum_of_any_size; do expect $kernel "vaddps.*$wide"; done
   expect square_through_private_memory "v(add|sub)ps.*$wide"
   expect square_through_private_memory "vmulps.*$wide"
+  for kernel in pairs_in_short_rows pairs_in_long_rows; do expect $kernel "vpminud.*$wide"; done
   expect ballot_group "vpmovmskb|kmov|vmovmskps"
   expect reduce_group "vaddps"
   expect scan_group "vaddps"

@@ -1,4 +1,5 @@
 // Kernels whose machine code check_vector_loops.sh reads. They are built at -O2 with no -march flag, and never run.
+#include "workloads/bitonic.hpp"
 #include "workloads/dot.hpp"
 #include "workloads/matmul.hpp"
 #include "workloads/stencil.hpp"
@@ -41,6 +42,17 @@ struct square_through_private_memory {
   }
 };
 
+template <unsigned Gap>
+struct order_pairs {
+  HEDDLE_FN void operator()(auto group, heddle::view<unsigned> keys) const {
+    group.parallel_for_work_item(heddle::range{256 / Gap, Gap}, [&](auto item) {
+      bench::order_pair(&keys[2 * Gap * item.get_local_id(0) + item.get_local_id(1)], Gap, true);
+    });
+  }
+};
+struct pairs_in_short_rows : order_pairs<2> {};
+struct pairs_in_long_rows : order_pairs<16> {};
+
 /// A scatter would send every lane to the one array that the items share, or drop updates of a bin.
 struct index_by_data {
   HEDDLE_FN void operator()(auto group, heddle::view<unsigned> x, unsigned* bins) const {
@@ -78,6 +90,8 @@ void launch_with_fixed_sizes(const heddle::queue& q, floats_out x, bench::matrix
   q.parallel_for_work_group(tiles, bench::tree_sum_group{}, x, x, heddle::local_memory<float[256]>());
   q.parallel_for_work_group(heddle::cover(m.extents(), heddle::fixed<16, 16>), bench::matmul_group{}, m, m, m, square,
                             square);
+  q.parallel_for_work_group(tiles, pairs_in_short_rows{}, words);
+  q.parallel_for_work_group(tiles, pairs_in_long_rows{}, words);
   q.parallel_for_work_group(tiles, ballot_group{}, x, x);
   q.parallel_for_work_group(tiles, reduce_group{}, x, x);
   q.parallel_for_work_group(tiles, scan_group{}, x, x);

@@ -60,6 +60,27 @@ public:
     else run_rows(logical, size, f);
   }
 
+  /// The same for a range of two or three dimensions in a group of one. The item with the logical linear id modulo the
+  /// group's size does it. Indices made of these ids vectorise on a CPU, unlike those taken from the bits of one id.
+  template <int N, class F>
+    requires(Dimensions == 1 && N > 1)
+  HEDDLE_DETAIL_FN void parallel_for_work_item(const range<N>& logical, F&& f) const {
+    parallel_for_work_item(no_barrier_tag{}, logical, f);
+    team_barrier(team_of(self()));
+  }
+
+  template <int N, class F>
+    requires(Dimensions == 1 && N > 1)
+  HEDDLE_DETAIL_FN void parallel_for_work_item(no_barrier_tag, const range<N>& logical, F&& f) const {
+    auto group = self().position_of_group();
+    auto team = team_of(self());
+    team_for_each_nested(
+        team, logical, [&](const id<N>& position, std::uint32_t rank, std::uint32_t pass) HEDDLE_DETAIL_FLATTEN {
+          call_with(f, loop_item{physical_item{group, team, id<1>{rank}, team.first() + rank}, position, logical,
+                                 static_cast<std::uint32_t>(linearize(position, logical)), pass});
+        });
+  }
+
   /// Runs `f()` once, then a barrier, and gives its value, if any, to all items.
   template <std::invocable F>
   HEDDLE_DETAIL_FN auto single(F&& f) const {

@@ -30,6 +30,15 @@ HEDDLE_DETAIL_FN void team_for_each(const Team& team, const range<N>& bounds, co
   if (inside) f(position, team.item);
 }
 
+/// Calls `f(position, rank, pass)` for this member's part of a range that has more dimensions than the team.
+template <per_item_team Team, int N, class F>
+HEDDLE_DETAIL_FN void team_for_each_nested(const Team& team, const range<N>& logical, const F& f) {
+  const std::size_t count = logical.size();
+  if (count == team.size()) return f(delinearize(team.rank(), logical), team.rank(), 0);
+  std::uint32_t pass = 0;
+  for (std::size_t i = team.rank(); i < count; i += team.size()) f(delinearize(i, logical), team.rank(), pass++);
+}
+
 /// Calls `f(lane, rank among them)` for some lanes of a sub-group.
 template <per_item_team Team, class F>
 HEDDLE_DETAIL_FN void team_for_each_lane(const Team& team, typename Team::mask lanes, const F& f) {

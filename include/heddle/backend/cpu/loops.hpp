@@ -90,6 +90,10 @@ HEDDLE_DETAIL_FN auto extents_of(const Team& team) {
   else return range<1>{team.size()};
 }
 
+/// Whether its rows go in strips. Those of one dimension are long enough without.
+template <loop_team Team>
+inline constexpr bool has_strips = Team::is_group && Team::shape_type::dimensions > 1 && !Team::shape_type::is_fixed;
+
 template <loop_team Team, int N, class F>
 HEDDLE_DETAIL_FN void team_for_each(const Team& team, const range<N>& bounds, const F& f) {
   item_scope scope{team, "parallel_for_work_item"};
@@ -102,7 +106,8 @@ template <loop_team Team, class F>
 HEDDLE_DETAIL_FN void team_for_each(const Team& team, const F& f) {
   if constexpr (Team::is_group) {
     item_scope scope{team, "parallel_for_work_item"};
-    for_each_item(team.shape.extents(), team.backend.ids, f);
+    if constexpr (has_strips<Team>) for_each_in_strips(team.shape.extents(), f);
+    else for_each_item(team.shape.extents(), team.backend.ids, f);
   } else {
     team_for_each(team, extents_of(team), f);
   }
@@ -122,17 +127,40 @@ HEDDLE_DETAIL_FN void team_for_each_turn(const Team& team, const range<N>& logic
   } else {
     item_scope scope{team, "parallel_for_work_item"};
     const std::size_t first = (team.first() + linearize(member, size)) % max_group_items;
-    const auto run_tile = [&](std::size_t columns) HEDDLE_DETAIL_FLATTEN {
-      vector_loop(0, known_late(columns), [&](std::size_t column) HEDDLE_DETAIL_FLATTEN {
-        id<N> position = member;
-        position[D] = column;
-        f(tile, position, static_cast<std::uint32_t>(first + column));
-      });
+    const auto run = [&](std::size_t column) HEDDLE_DETAIL_FLATTEN {
+      id<N> position = member;
+      position[D] += column;
+      f(tile, position, static_cast<std::uint32_t>(first + position[D]));
     };
     std::size_t left = logical[D];
-    for (; left >= size[D]; left -= size[D], ++tile[D]) run_tile(size[D]);
-    run_tile(left);
+    if constexpr (!has_strips<Team>) {
+      for (; left >= size[D]; left -= size[D], ++tile[D]) vector_loop(0, known_late(size[D]), run);
+      vector_loop(0, known_late(left), run);
+    } else if (size[D] % strip == 0) {  // no strip lies in two tiles
+      for (; left >= strip; left -= strip) {
+        short_vector_loop(strip, run);
+        member[D] += strip;
+        if (member[D] == size[D]) member[D] = 0, ++tile[D];
+      }
+      short_vector_loop(left, run);
+    } else {
+      for (; left != 0; left -= lesser(left, size[D]), ++tile[D]) vector_loop(0, lesser(left, size[D]), run);
+    }
   }
+}
+
+/// Calls `f(position, rank, pass)` for each position of a range that has more dimensions than the team.
+template <loop_team Team, int N, class F>
+HEDDLE_DETAIL_FN void team_for_each_nested(const Team& team, const range<N>& logical, const F& f) {
+  item_scope scope{team, "parallel_for_work_item"};
+  for_each_row(logical, [&](id<N> start) HEDDLE_DETAIL_FLATTEN {
+    short_vector_loop(logical[N - 1], [&](std::size_t column) HEDDLE_DETAIL_FLATTEN {
+      id<N> position = start;
+      position[N - 1] = column;
+      const std::size_t linear = linearize(position, logical), pass = linear < team.size() ? 0 : linear / team.size();
+      f(position, static_cast<std::uint32_t>(linear - pass * team.size()), static_cast<std::uint32_t>(pass));
+    });
+  });
 }
 
 /// Steps from set bit to set bit, so that there is no branch on each lane to mispredict.

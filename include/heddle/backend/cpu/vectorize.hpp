@@ -18,6 +18,15 @@
                                    "no-predictive-commoning")))
 #endif
 
+#if defined(__clang__)
+#define HEDDLE_DETAIL_UNROLL_TWO
+#elif defined(HEDDLE_DETAIL_NVCC)  // as in HEDDLE_UNROLL
+#define HEDDLE_DETAIL_UNROLL_TWO \
+  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 2") _Pragma("nv_diagnostic pop")
+#else
+#define HEDDLE_DETAIL_UNROLL_TWO _Pragma("GCC unroll 2")
+#endif
+
 namespace heddle::detail::cpu {
 
 enum class isa { baseline, avx2, avx512 };
@@ -100,33 +109,73 @@ HEDDLE_DETAIL_FN void vector_loop(std::size_t first, std::size_t last, const F& 
   for (std::size_t i = first; i < last; ++i) f(i);
 }
 
+/// The same over [0, count), for a count that may be a small constant. g++ would unroll up to 16 turns into scalar
+/// code. This lets it unroll only two, which cannot fill a vector, so that the loop around them can.
+template <class F>
+HEDDLE_DETAIL_FN void short_vector_loop(std::size_t count, const F& f) {
+  if (count > 2) count = known_late(count);
+  HEDDLE_DETAIL_UNROLL_TWO
+  for (std::size_t i = 0; i < count; ++i) f(i);
+}
+
+/// Rows of a length that is known only at run time are cut into strips of this many items. Their loops have no set-up
+/// and no remainder, which would cost a short row as much as its work.
+inline constexpr std::size_t strip = 16;
+
+/// Calls `row(its first position)` for each row of `bounds`.
+template <int N, class Row>
+HEDDLE_DETAIL_FN void for_each_row(const range<N>& bounds, const Row& row) {
+  if constexpr (N == 1) {
+    row(id<1>{});
+  } else {
+    for (std::size_t i = 0; i < bounds[0]; ++i) {
+      if constexpr (N == 2) {
+        row(id<2>{i, 0});
+      } else {
+        for (std::size_t j = 0; j < bounds[1]; ++j) row(id<3>{i, j, 0});
+      }
+    }
+  }
+}
+
 /// Calls `f(position, linear id within extents)` inside `bounds`, nested by dimension so that the last vectorises.
 template <int N, class F>
 HEDDLE_DETAIL_FN void for_each_position(const range<N>& extents, const range<N>& bounds, const F& f) {
   const std::size_t columns = bounds[N - 1];
   if (columns > max_group_items) return;  // never, but it tells the compiler that 32-bit sums of ids do not wrap
-  auto row = [&](id<N> start) HEDDLE_DETAIL_FLATTEN {
+  for_each_row(bounds, [&](id<N> start) HEDDLE_DETAIL_FLATTEN {
     const std::size_t first = linearize(start, extents) % max_group_items;
     vector_loop(0, known_late(columns), [&](std::size_t column) HEDDLE_DETAIL_FLATTEN {
       id<N> position = start;
       position[N - 1] = column;
       f(position, static_cast<std::uint32_t>(first + column));
     });
-  };
-  if constexpr (N == 1) {
-    row({});
-  } else {
-    for (std::size_t i = 0; i < bounds[0]; ++i) {
-      if constexpr (N == 2) {
-        row({i, 0});
-      } else {
-        for (std::size_t j = 0; j < bounds[1]; ++j) row({i, j, 0});
-      }
-    }
-  }
+  });
 }
 
-/// The same for a whole group.
+/// The same for all of `extents`, when they are known only at run time.
+template <int N, class F>
+HEDDLE_DETAIL_FN void for_each_in_strips(const range<N>& extents, const F& f) {
+  const std::size_t columns = extents[N - 1], whole = columns - columns % strip;
+  if (columns > max_group_items) return;  // as above
+  const auto run = [&](id<N> position, std::size_t column) HEDDLE_DETAIL_FLATTEN {
+    const std::size_t first = linearize(position, extents) % max_group_items;
+    position[N - 1] += column;
+    f(position, static_cast<std::uint32_t>(first + column));
+  };
+  for_each_row(extents, [&](id<N> start) HEDDLE_DETAIL_FLATTEN {
+    for (; start[N - 1] < whole; start[N - 1] += strip) {
+      short_vector_loop(strip, [&](std::size_t column) HEDDLE_DETAIL_FLATTEN { run(start, column); });
+    }
+  });
+  if (whole == columns) return;
+  for_each_row(extents, [&](id<N> start) HEDDLE_DETAIL_FLATTEN {
+    start[N - 1] = whole;
+    vector_loop(0, columns % strip, [&](std::size_t column) HEDDLE_DETAIL_FLATTEN { run(start, column); });
+  });
+}
+
+/// The same for a whole group, in the order of its linear ids.
 ///
 /// In one dimension the loop counts global ids. g++ then splits it at a guard into plain vector code and a rest. clang
 /// does not, but drops a guard that `ids.bound` implies.
