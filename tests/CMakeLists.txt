@@ -16,7 +16,7 @@ target_compile_definitions(heddle-test-support PRIVATE HEDDLE_BUILT_BACKEND="${H
 heddle_unity_build(heddle-test-support)
 heddle_warnings(heddle-test-support)
 
-option(HEDDLE_QUICK_TESTS "Optimise less around the tests' kernels, to compile them sooner" OFF)
+option(HEDDLE_QUICK_TESTS "Compile the tests in less CPU time: in fewer files, and optimised less around their kernels" OFF)
 
 # heddle_add_test(<name> ...) builds a GoogleTest program from the arguments of heddle_add_program.
 function(heddle_add_test name)

@@ -2,6 +2,7 @@ add_library(clusters STATIC cells.cpp read_cells.cpp reference.cpp write_cluster
 heddle_kernel_sources(clusters finder.cpp sorter.cpp)
 target_include_directories(clusters PUBLIC .)
 target_link_libraries(clusters PUBLIC heddle::heddle)
+heddle_unity_build(clusters)
 heddle_warnings(clusters)
 
 heddle_add_program(heddle-clusters SOURCES main.cpp LIBRARIES clusters)

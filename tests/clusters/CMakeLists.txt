@@ -3,5 +3,6 @@ set(HEDDLE_CLUSTER_DATA "" CACHE PATH "A folder of real events for the tests: {t
 heddle_add_test(test-clusters SOURCES finder.cpp program.cpp sorter.cpp LIBRARIES clusters)
 add_dependencies(test-clusters heddle-clusters)
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
-set_property(SOURCE program.cpp PROPERTY COMPILE_DEFINITIONS
-             "PROGRAM=\"${emulator} '$<TARGET_FILE:heddle-clusters>'\"" "DATA_FOLDER=\"${HEDDLE_CLUSTER_DATA}\"")
+heddle_unity_build(test-clusters)
+target_compile_definitions(test-clusters PRIVATE
+                           "PROGRAM=\"${emulator} '$<TARGET_FILE:heddle-clusters>'\"" "DATA_FOLDER=\"${HEDDLE_CLUSTER_DATA}\"")

@@ -60,7 +60,7 @@ answers by_bitset(const question& asked) {
 }
 
 template <std::uint32_t Width>
-void check_width(heddle::queue& q) {
+void check_masks(heddle::queue& q) {
   std::mt19937_64 random{Width};
   std::vector<question> questions;
   for (std::uint32_t n = 0; n < 70; ++n) {
@@ -85,8 +85,8 @@ void check_width(heddle::queue& q) {
 }  // namespace
 
 DEVICE_TEST(lane_mask, behaves_as_a_bitset) {
-  check_width<4>(q);
-  check_width<16>(q);
-  check_width<32>(q);
-  check_width<64>(q);
+  check_masks<4>(q);
+  check_masks<16>(q);
+  check_masks<32>(q);
+  check_masks<64>(q);
 }
