@@ -4,6 +4,11 @@ heddle_batch(batch algorithms ${sources})
 heddle_add_test(heddle-algorithms KERNELS ${batch})
 target_compile_definitions(heddle-algorithms PRIVATE HEDDLE_NO_CPU_DISPATCH)
 
+# A few calls of each algorithm, for a build with a sanitizer, where all of them would take minutes.
+heddle_batch(sample sample use.cpp ../check/algorithms.cpp)
+heddle_add_program(heddle-algorithms-sample KERNELS ${sample} LIBRARIES heddle-test-support)
+set_target_properties(heddle-algorithms-sample PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+
 if(HEDDLE_QUICK_TESTS AND HEDDLE_GPU_LANGUAGE STREQUAL "CUDA" AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
   # The dearest kernels of all stop at barely optimised PTX. The conformance suite takes their primitives further.
   set_target_properties(heddle-algorithms PROPERTIES CUDA_ARCHITECTURES 80-virtual)

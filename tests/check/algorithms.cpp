@@ -7,7 +7,11 @@
 #include "support/device_test.hpp"
 
 DEVICE_TEST(checker, algorithms_run_clean) {
+#ifdef HEDDLE_DETAIL_CHECKED
   std::vector<int> x(20'011);
+#else  // under a sanitizer: several of the CPU's blocks, so that threads share the work
+  std::vector<int> x(140'009);
+#endif
   std::ranges::generate(x, [random = std::mt19937{1}]() mutable { return static_cast<int>(random() % 1000); });
   auto in = q.upload(x);
   heddle::buffer<int> out{q, x.size()}, sum{q, 1};
