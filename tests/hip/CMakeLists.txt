@@ -1,7 +1,11 @@
 # What can be checked of AMD code without an AMD GPU.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+set(both_widths ${CMAKE_HIP_ARCHITECTURES} gfx90a gfx1030)
+list(REMOVE_DUPLICATES both_widths)
+
 add_library(heddle-amd-kernels OBJECT)
+set_target_properties(heddle-amd-kernels PROPERTIES HIP_ARCHITECTURES "${both_widths}")
 heddle_kernel_sources(heddle-amd-kernels kernels.cpp)
 target_link_libraries(heddle-amd-kernels PRIVATE heddle::heddle)
 target_compile_definitions(heddle-amd-kernels PRIVATE HEDDLE_NO_CPU_DISPATCH)
@@ -10,16 +14,27 @@ heddle_warnings(heddle-amd-kernels)
 
 add_test(NAME hip.machine_code
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/read_machine_code.py
-                 $<TARGET_OBJECTS:heddle-amd-kernels> ${CMAKE_HIP_COMPILER} ${CMAKE_HIP_ARCHITECTURES})
+                 $<TARGET_OBJECTS:heddle-amd-kernels> ${CMAKE_HIP_COMPILER} ${both_widths})
 
 # The GPU half of the conformance suite, for a machine that would only skip its HIP tests. The host half costs more.
+function(add_amd_code name architectures)
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL)
+  set_target_properties(${name} PROPERTIES HIP_ARCHITECTURES "${architectures}")
+  heddle_kernel_sources(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE heddle-test-support)
+  target_compile_definitions(${name} PRIVATE HEDDLE_NO_CPU_DISPATCH)
+  target_compile_options(${name} PRIVATE -O1 --offload-device-only -Wno-unused-command-line-argument)
+  heddle_warnings(${name})
+endfunction()
+
 get_target_property(suite heddle-conformance SOURCES)
-add_library(heddle-conformance-amd-code OBJECT EXCLUDE_FROM_ALL)
-heddle_kernel_sources(heddle-conformance-amd-code ${suite})
-target_link_libraries(heddle-conformance-amd-code PRIVATE heddle-test-support)
-target_compile_definitions(heddle-conformance-amd-code PRIVATE HEDDLE_NO_CPU_DISPATCH)
-target_compile_options(heddle-conformance-amd-code PRIVATE -O1 --offload-device-only -Wno-unused-command-line-argument)
-heddle_warnings(heddle-conformance-amd-code)
+set(rest ${suite})
+list(FILTER rest INCLUDE REGEX "/rest\\.batch\\.cpp$")
+list(REMOVE_ITEM suite ${rest})
+add_amd_code(heddle-amd-collectives "${both_widths}" ${suite})
+if(rest)  # what depends least on the width, unless the suite is one file
+  add_amd_code(heddle-amd-rest "${CMAKE_HIP_ARCHITECTURES}" ${rest})
+endif()
 
 # Configures heddle with one kind of file out of sight, and expects the error to name what is missing.
 function(add_missing_toolchain_test kind name)

@@ -26,6 +26,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND HEDDLE_BACKEND MATCHES "^(none|c
 endif()
 
 if(HEDDLE_BACKEND STREQUAL "cuda")
+  string(REGEX REPLACE "--Ofast-compile=[a-z]+" "" CMAKE_CUDA_FLAGS "${CMAKE_CUDA_FLAGS}")
   add_machine_code_test(cuda_pairs cuda_pairs.cu compare_cuda_pairs.sh)
   set_target_properties(cuda_pairs PROPERTIES CUDA_ARCHITECTURES 90)
 
