@@ -68,7 +68,8 @@ HEDDLE_DETAIL_FN constexpr id<Shape::dimensions> local_id_of(const Shape& shape,
   for_dimensions<Shape::dimensions, 1>([&](int step) {
     const int d = Shape::dimensions - step;
     const std::uint32_t rest = shape.divide(item, d);
-    position[d] = item - rest * static_cast<std::uint32_t>(shape.extents()[d]);
+    const auto extent = static_cast<std::uint32_t>(shape.extents()[d]);
+    position[d] = Shape::is_fixed ? item % extent : item - rest * extent;  // `%` shows the compiler its bounds
     item = rest;
   });
   position[0] = item;

@@ -95,15 +95,18 @@ private:
 
   /// Covers the logical range with tiles of the group's size.
   ///
-  /// Counting down by the tile's own extent lets a compiler work out a constant trip count, but no formula for another.
-  /// So it unrolls a constant range, whose `get_pass` may index registers, and leaves any other small enough for the
-  /// user's own loop around it to be unrolled.
+  /// A step of `size` would do. But nvcc then unrolls a range of unknown length too, which leaves a user's own loop
+  /// around it, as in a sum by halving, too large to unroll. So a row steps by the tile's own extent, unless the
+  /// compiler can see that all its tiles are whole.
   template <int D, class F>
   HEDDLE_DETAIL_FN void run_tiles(const range<Dimensions>& logical, id<Dimensions> tile, range<Dimensions> bounds,
                                   F& f) const {
+    constexpr bool is_fixed = decltype(self().team_)::shape_type::is_fixed;
     const std::size_t size = self().get_local_range()[D];
-    for (std::size_t left = logical[D]; left != 0; left -= bounds[D], ++tile[D]) {
-      bounds[D] = lesser(size, left);
+    const std::size_t least_step = Dimensions > 1 || (is_fixed && logical[D] % size == 0) ? size : 1;
+    for (std::size_t first = 0; first < logical[D]; ++tile[D]) {
+      bounds[D] = lesser(size, logical[D] - first);
+      first += bounds[D] < least_step ? least_step : bounds[D];
       if constexpr (D + 1 < Dimensions) run_tiles<D + 1>(logical, tile, bounds, f);
       else run_tile(logical, tile, bounds, f);
     }
