@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(heddle-bench-harness STATIC harness.cpp)
 target_include_directories(heddle-bench-harness PUBLIC .)
@@ -9,7 +10,7 @@ heddle_warnings(heddle-bench-harness)
 # The suite. heddle-bench-kernels has every workload, and heddle-bench-NAME those of workloads/NAME.cpp alone.
 include(workloads/list.cmake)
 add_library(heddle-bench-suite STATIC trial.cpp suite.cpp)
-target_link_libraries(heddle-bench-suite PUBLIC heddle::heddle heddle-bench-harness PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(heddle-bench-suite PUBLIC heddle::heddle heddle-bench-harness PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 heddle_warnings(heddle-bench-suite)
 string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
 string(REGEX MATCH "-O[^ ]*" level "${CMAKE_CXX_FLAGS_${type}}")
@@ -56,8 +57,6 @@ if(HEDDLE_ICPX)
     target_link_options(heddle-bench-suite INTERFACE LINKER:-rpath,${CMAKE_CURRENT_BINARY_DIR}/dpcpp)
   endif()
 endif()
-
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 # The peers are built for this very processor. heddle gets no such flag, and picks its instructions at run time.
 add_library(heddle-bench-openmp STATIC peers/openmp.cpp peers/fibers.cpp

@@ -6,33 +6,61 @@
 #include "harness.hpp"
 
 namespace bench {
+namespace {
+
+// A GPU's workloads have gigabytes, so the host handles them in pinned memory and on all its cores.
+
+unsigned random_word(std::uint64_t counter) {  // SplitMix64
+  std::uint64_t x = counter * 0x9e3779b97f4a7c15;
+  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+  return static_cast<unsigned>((x ^ x >> 27) * 0x94d049bb133111eb >> 32);
+}
+
+template <class T>
+heddle::buffer<T> on_host(const heddle::queue& q, heddle::view<T> result) {
+  heddle::buffer<T> copy{q, result.size(), heddle::memory_kind::pinned};
+  q.copy(copy, result);
+  q.wait();
+  return copy;
+}
+
+bool agree(heddle::view<const float> found, heddle::view<const float> expected, float tolerance) {
+  float largest = 0;
+#pragma omp parallel for reduction(max : largest)
+  for (const float x : expected) largest = std::max(largest, std::abs(x));
+  bool near = true;
+#pragma omp parallel for reduction(&& : near)
+  for (std::size_t i = 0; i < found.size(); ++i) near = near && std::abs(found[i] - expected[i]) <= tolerance * largest;
+  return near;
+}
+
+}  // namespace
 
 std::size_t trial::size(std::size_t on_cpu, std::size_t on_gpu) const {
   const std::string backend = q_.get_device().info().backend;
   return backend == "cuda" || backend == "hip" ? on_gpu : on_cpu;
 }
 
-template <class T>
-heddle::view<const T> trial::keep(const std::vector<T>& values, std::vector<heddle::buffer<T>>& among) {
-  return among.emplace_back(q_.upload(values));
+template <class T, class Make>
+heddle::view<const T> trial::random_input(std::size_t count, std::vector<heddle::buffer<T>>& among, Make make) {
+  heddle::buffer<T> staged{q_, count, heddle::memory_kind::pinned};
+  const std::uint64_t stream = std::uint64_t{++seed_} << 40;
+  T* const values = staged.data();
+#pragma omp parallel for
+  for (std::size_t i = 0; i < count; ++i) values[i] = make(random_word(stream + i));
+  return among.emplace_back(q_.upload(staged.view()));
 }
 
 heddle::view<const float> trial::random_floats(std::size_t count) {
-  return keep(bench::random_floats(count, ++seed_), float_inputs_);
+  return random_input(count, float_inputs_, [](unsigned word) { return static_cast<float>(word >> 8) * 0x1p-24F; });
 }
 
 heddle::view<const float> trial::small_integers(std::size_t count) {
-  std::vector<float> values = bench::random_floats(count, ++seed_);
-  for (float& value : values) value = static_cast<float>(static_cast<int>(value * 5.0) - 2);
-  return keep(values, float_inputs_);
+  return random_input(count, float_inputs_, [](unsigned word) { return static_cast<float>(word % 5) - 2; });
 }
 
 heddle::view<const unsigned> trial::random_words(std::size_t count) {
-  const std::vector<float> halves = bench::random_floats(2 * count, ++seed_);
-  const auto half = [&](std::size_t i) { return static_cast<unsigned>(halves[i] * 0x1p16F); };
-  std::vector<unsigned> words(count);
-  for (std::size_t i = 0; i < count; ++i) words[i] = half(2 * i) << 16 | half(2 * i + 1);
-  return keep(words, word_inputs_);
+  return random_input(count, word_inputs_, [](unsigned word) { return word; });
 }
 
 heddle::view<float> trial::float_result(std::size_t count, float tolerance) {
@@ -52,15 +80,15 @@ void trial::fill_result(int value) {
 }
 
 bool trial::result_agrees() {
-  const std::vector<float> floats = q_.download(floats_.view());
-  std::vector<unsigned> words = q_.download(words_.view());
-  if (tidy_) tidy_(words);
-  if (expected_floats_.empty() && expected_words_.empty()) expected_floats_ = floats, expected_words_ = words;
-
-  float largest = 0;
-  for (const float x : expected_floats_) largest = std::max(largest, std::abs(x));
-  const auto near = [&](float x, float y) { return std::abs(x - y) <= tolerance_ * largest; };
-  return words == expected_words_ && std::ranges::equal(floats, expected_floats_, near);
+  heddle::buffer<float> floats = on_host(q_, floats_.view());
+  heddle::buffer<unsigned> words = on_host(q_, words_.view());
+  if (tidy_) tidy_({words.data(), words.size()});
+  if (expected_floats_.size() + expected_words_.size() == 0) {
+    expected_floats_ = std::move(floats), expected_words_ = std::move(words);
+    return agree(expected_floats_.view(), expected_floats_.view(), tolerance_);  // unless one is no number
+  }
+  return std::ranges::equal(words.view(), expected_words_.view()) &&
+         agree(floats.view(), expected_floats_.view(), tolerance_);
 }
 
 void trial::race(contest& c) {

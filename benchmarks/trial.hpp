@@ -66,8 +66,9 @@ public:
   void race(contest& c);
 
 private:
-  template <class T>
-  heddle::view<const T> keep(const std::vector<T>& values, std::vector<heddle::buffer<T>>& among);
+  /// Each element is `make(a random word)`.
+  template <class T, class Make>
+  heddle::view<const T> random_input(std::size_t count, std::vector<heddle::buffer<T>>& among, Make make);
   void fill_result(int value);
   bool result_agrees();
 
@@ -80,8 +81,8 @@ private:
 
   heddle::buffer<float> floats_;
   heddle::buffer<unsigned> words_;
-  std::vector<float> expected_floats_;
-  std::vector<unsigned> expected_words_;
+  heddle::buffer<float> expected_floats_;
+  heddle::buffer<unsigned> expected_words_;
   float tolerance_ = 0;
   tidier tidy_;
   std::function<bool()> agrees_;
