@@ -103,10 +103,10 @@ private:
                                   F& f) const {
     constexpr bool is_fixed = decltype(self().team_)::shape_type::is_fixed;
     const std::size_t size = self().get_local_range()[D];
-    const std::size_t least_step = Dimensions > 1 || (is_fixed && logical[D] % size == 0) ? size : 1;
-    for (std::size_t first = 0; first < logical[D]; ++tile[D]) {
+    const std::size_t least = is_fixed && logical[D] % size == 0 ? size : 0;
+    const auto step = [&] { return Dimensions > 1 ? size : bounds[D] > least ? bounds[D] : least; };
+    for (std::size_t first = 0; first < logical[D]; first += step(), ++tile[D]) {
       bounds[D] = lesser(size, logical[D] - first);
-      first += bounds[D] < least_step ? least_step : bounds[D];
       if constexpr (D + 1 < Dimensions) run_tiles<D + 1>(logical, tile, bounds, f);
       else run_tile(logical, tile, bounds, f);
     }
