@@ -1,4 +1,4 @@
-// The host runtime: what a buffer adds to a launch, and many threads with a queue each.
+// The host runtime: what a launch costs, what a buffer adds to it, and many threads with a queue each.
 #include <unistd.h>
 
 #include <cstdio>
@@ -8,12 +8,29 @@
 
 #include "harness.hpp"
 #include "runtime/mixed_operations.hpp"
+#include "runtime_peer.hpp"
 
 namespace {
 
-/// A thousand turns a call, so the two times in milliseconds are those of one turn in microseconds.
+/// A call has this many, so its time in milliseconds is that of one turn in microseconds.
+constexpr int turns = 1000;
+
+#ifdef BENCH_CUDA_PEER
+struct empty {
+  HEDDLE_FN void operator()(auto) const {}
+};
+
+void empty_launches(bench::contest& contest, int count) {
+  const heddle::queue q{heddle::device::find("cuda")};
+  const auto launch = [&] {
+    for (int turn = 0; turn < count; ++turn) q.parallel_for(heddle::grid{1, heddle::fixed<256>}, empty{});
+    q.wait();
+  };
+  contest.run(launch, [&] { bench::launch_empty_cuda_kernels(count); });
+}
+#endif
+
 void allocate_and_launch(bench::contest& contest, const heddle::device& device, std::size_t bytes) {
-  constexpr int turns = 1000;
   const heddle::queue q{device};
   const auto one = q.upload(std::vector{1});
   heddle::buffer<int> kept{q, bytes / sizeof(int)};
@@ -42,8 +59,8 @@ double resident_mebibytes() {
   return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
 }
 
-/// Each thread runs a million operations, in five parts with the memory printed after each. The peer is as much
-/// work again from one thread.
+/// Each thread runs a million operations, in five parts with the memory printed after each. The peer is one
+/// such thread alone.
 void many_threads(bench::contest& contest, const heddle::device& device) {
   constexpr unsigned threads = 16;
   constexpr std::size_t part = 200'000;
@@ -61,10 +78,7 @@ void many_threads(bench::contest& contest, const heddle::device& device) {
                 resident_mebibytes(), (pool.in_use + pool.cached) >> 10);
     resident.push_back(resident_mebibytes());
   };
-  const auto in_turn = [&] {
-    for (auto& worker : workers) is_right = worker->run(part) && is_right;
-  };
-  contest.run(together, in_turn);
+  contest.run(together, [&] { is_right = workers[0]->run(part) && is_right; });
   contest.require(is_right && resident.back() <= 1.1 * resident.front() + 4);
 }
 
@@ -73,6 +87,12 @@ void many_threads(bench::contest& contest, const heddle::device& device) {
 void bench::add_benchmarks() {
   for (const heddle::device& device : heddle::devices()) {
     const std::string& id = device.info().id;
+#ifdef BENCH_CUDA_PEER
+    if (id == "cuda:0") {
+      add(id + "/empty_launches", [](contest& c) { empty_launches(c, turns); }, 101);
+      add(id + "/empty_launch_and_wait", [](contest& c) { empty_launches(c, 1); }, 10'001);
+    }
+#endif
     for (const std::size_t bytes : {std::size_t{256}, std::size_t{1} << 20, std::size_t{64} << 20}) {
       add(
           id + "/allocate_and_launch/" + std::to_string(bytes),
