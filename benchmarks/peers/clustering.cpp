@@ -4,33 +4,16 @@
 #include <numeric>
 #include <utility>
 
+#include "serial_forest.hpp"
+
 namespace bench {
 
 using clusters::cell;
 using clusters::cluster;
-using clusters::one_row;
 
-void openmp_clustering::unite(u32 a, u32 b) {
-  while (parents_[a] != a) a = parents_[a] = parents_[parents_[a]];
-  while (parents_[b] != b) b = parents_[b] = parents_[parents_[b]];
-  parents_[std::max(a, b)] = std::min(a, b);
-}
-
-/// Builds the forest, with a cursor that follows the row above, and counts its roots.
+/// Builds the forest, and counts its roots.
 std::uint32_t openmp_clustering::link(const cell* cells, u32 first, u32 last) {
-  for (u32 i = first; i < last;) {
-    const u32 start = i;
-    parents_[i++] = start;
-    for (u32 above = start; i < last && cells[i].module == cells[start].module; ++i) {
-      const std::uint64_t own = cells[i].position;
-      while (cells[above].position + one_row + 1 < own) ++above;
-      const std::uint64_t column = cells[above].position + one_row + 1 - own;
-      const bool has_left = cells[i - 1].position + 1 == own;
-      parents_[i] = column <= 2 ? parents_[above] : has_left ? parents_[i - 1] : i;
-      if (column == 0 && cells[above + 1].position + one_row - 1 == own) unite(i, above + 1);
-      else if (column == 2 && has_left) unite(i, i - 1);
-    }
-  }
+  for (u32 i = first; i < last;) i = clusters::link_module({cells, last}, i, parents_.data());
   u32 roots = 0;
   for (u32 i = first; i < last; ++i) roots += parents_[i] == i ? 1 : 0;
   return roots;

@@ -20,7 +20,6 @@ private:
   using u32 = std::uint32_t;
   static constexpr u32 slice_cells = 4096;
 
-  void unite(u32 a, u32 b);
   u32 link(const clusters::cell* cells, u32 first, u32 last);
   void measure(const clusters::cell* cells, u32 first, u32 last, std::span<clusters::cluster> found);
 

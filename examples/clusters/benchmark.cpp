@@ -8,14 +8,15 @@
 #include "csv.hpp"
 #include "finder.hpp"
 #include "reference.hpp"
+#include "serial_forest.hpp"
 
 namespace {
 
 using namespace clusters;
 using u32 = std::uint32_t;
 
-/// The two-pass labelling of sparse images, module by module so that it stays in cache. A cursor follows the row above,
-/// a cell makes at most one union, and nothing is allocated during a run.
+/// The two-pass labelling of sparse images, module by module so that it stays in cache. Nothing is allocated during a
+/// run.
 class serial_union_find {
 public:
   explicit serial_union_find(std::size_t capacity) : parents_(capacity), clusters_(capacity) {}
@@ -23,7 +24,7 @@ public:
   std::span<const cluster> run(std::span<const cell> cells) {
     u32 count = 0;
     for (u32 start = 0; start < cells.size();) {
-      const u32 size = link_module(cells.subspan(start));
+      const u32 size = link_module(cells.subspan(start), 0, parents_.data());
       count += measure(cells.subspan(start, size), start, &clusters_[count]);
       start += size;
     }
@@ -31,33 +32,6 @@ public:
   }
 
 private:
-  u32 root_of(u32 i) {
-    while (parents_[i] != i) i = parents_[i] = parents_[parents_[i]];
-    return i;
-  }
-
-  void unite(u32 a, u32 b) {
-    a = root_of(a);
-    b = root_of(b);
-    parents_[std::max(a, b)] = std::min(a, b);
-  }
-
-  /// Builds the forest of the first module, and gives its size.
-  u32 link_module(std::span<const cell> cells) {
-    parents_[0] = 0;
-    u32 i = 1;
-    for (u32 above = 0; i < cells.size() && cells[i].module == cells[0].module; ++i) {
-      const std::uint64_t own = cells[i].position;
-      while (cells[above].position + one_row + 1 < own) ++above;
-      const std::uint64_t column = cells[above].position + one_row + 1 - own;
-      const bool has_left = cells[i - 1].position + 1 == own;
-      parents_[i] = column <= 2 ? parents_[above] : has_left ? parents_[i - 1] : i;
-      if (column == 0 && cells[above + 1].position + one_row - 1 == own) unite(i, above + 1);
-      else if (column == 2 && has_left) unite(i, i - 1);
-    }
-    return i;
-  }
-
   u32 measure(std::span<const cell> cells, u32 start, cluster* found) {
     u32 count = 0;
     bool may_cancel = false;
