@@ -26,9 +26,12 @@ std::size_t size_class(std::size_t bytes) {
 
 /// A cache would hide from the checker, a sanitizer or a vendor's memory checker where a buffer ends, and when.
 std::size_t default_cache_limit(const device_impl& device, memory_kind kind, std::size_t capacity) {
-  const char* const setting = std::getenv("HEDDLE_MEMORY_CACHE");
-  const bool wanted =
-      setting != nullptr && *setting != '\0' ? std::string_view{setting} != "0" : __asan_init == nullptr;
+  const char* const variable = std::getenv("HEDDLE_MEMORY_CACHE");
+  const std::string_view setting = variable != nullptr ? variable : "";
+  if (!setting.empty() && setting != "0" && setting != "1") {
+    throw error{errc::invalid_argument, concat("HEDDLE_MEMORY_CACHE=", setting, " is neither 0 nor 1")};
+  }
+  const bool wanted = setting.empty() ? __asan_init == nullptr : setting == "1";
   if (!wanted || device.kind == backend_kind::check) return 0;
   return is_gpu(device.kind) && kind == memory_kind::device ? capacity / 4 : capacity / 16;
 }

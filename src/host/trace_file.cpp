@@ -1,5 +1,6 @@
 #include "host/trace_file.hpp"
 
+#include <stdio_ext.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -81,7 +82,7 @@ void trace_file::add_span(std::uint64_t track, const std::string& name, double s
 }
 
 void trace_file::close() {
-  if (getpid() != process_) return;  // a forked child inherits the file, but does not own it
+  if (getpid() != process_) return __fpurge(file_);  // a forked child must not write out its copy of the buffer
   std::fputs("\n]}\n", file_);
   const bool failed_earlier = std::ferror(file_) != 0;
   const bool failed = std::fclose(std::exchange(file_, nullptr)) != 0 || failed_earlier;

@@ -1,4 +1,7 @@
 // `heddle-process <back end> <case>` does what only a whole process shows; CMakeLists.txt says what must come out.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -43,6 +46,11 @@ void run_what_a_profile_shows(const heddle::queue& q) {
   std::printf("the kernel gave %d\n", q.download(x)[999]);
 }
 
+void let_a_child_exit() {
+  if (fork() == 0) std::exit(0);
+  wait(nullptr);
+}
+
 /// Before any device is made.
 void count_threads(bool sets_them) {
   if (sets_them) heddle::set_cpu_threads(5);
@@ -63,7 +71,8 @@ int main(int argc, char** argv) try {
   const heddle::queue q{*device};
   if (name == "static_objects") leave_static_objects(q);
   if (name == "unseen_fault") exit_with_a_fault_unseen(q);
-  if (name == "profile") run_what_a_profile_shows(q);
+  if (name == "forked_profile") let_a_child_exit();
+  if (name.ends_with("profile")) run_what_a_profile_shows(q);
   if (name.ends_with("gpu_fault")) q.parallel_for(1, set_to{}, static_cast<int*>(nullptr), 0);
   if (name == "gpu_fault") q.wait();
 } catch (const heddle::error& e) {
