@@ -1,6 +1,8 @@
 // A GPU's queue: a stream of its vendor's runtime.
 #pragma once
 
+#include <bit>
+
 #include "backend/gpu/event.hpp"
 #include "backend/gpu/fill.hpp"
 #include "backend/gpu/grid_parts.hpp"
@@ -92,7 +94,8 @@ public:
     const profile::span span{*this, info.signature};
     const std::size_t threads = info.group_size.extents.size();
     const auto& [x, y, z] = gpu_.limits.groups;
-    const std::array most{std::min(x, gpu_.limits.items_along_x / threads), y, z};
+    const std::array most{std::bit_floor(std::min(x, gpu_.limits.items_along_x / threads)), std::bit_floor(y),
+                          std::bit_floor(z)};
     gpu::for_each_part(info.groups.extents, most, [&](gpu::grid_part part, const std::array<std::size_t, 3>& count) {
       void* arguments[] = {&part, const_cast<void*>(shape), const_cast<void*>(body)};
       const dim3 groups(static_cast<unsigned>(count[0]), static_cast<unsigned>(count[1]),

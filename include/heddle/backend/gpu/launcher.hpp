@@ -40,7 +40,7 @@ __device__ __forceinline__ void run_item(const grid_part& part, const Shape& sha
   range<n> groups;
   HEDDLE_UNROLL
   for (int d = 0; d < n; ++d) {
-    group[d] = part.first[n - 1 - d] + block[n - 1 - d];
+    group[d] = part.first[n - 1 - d] | block[n - 1 - d];  // no carry: parts are cut at powers of two
     groups[d] = part.groups[n - 1 - d];
   }
   const std::uint32_t item = threadIdx.x;

@@ -76,7 +76,8 @@ HEDDLE_DETAIL_FN const T* share_totals(const Team& team, const T& total) {
 template <simt_team Team>
 HEDDLE_DETAIL_FN bool has_many_totals(const Team& team) {
   const std::uint32_t count = team.sub_group_count();
-  return count > 8 && count <= Team::width && (count & (count - 1)) == 0 && team.size() % Team::width == 0;
+  constexpr std::uint32_t few = Team::shape_type::is_fixed ? 8 : 2;  // a loop of unknown length costs more
+  return count > few && count <= Team::width && (count & (count - 1)) == 0 && team.size() % Team::width == 0;
 }
 
 /// Raking: all items leave their value in local memory, and each lane of the first sub-group combines a run of them.
