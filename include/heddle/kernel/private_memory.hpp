@@ -26,7 +26,10 @@ public:
     return *this;
   }
 #else
-  HEDDLE_DETAIL_FN private_value() {}  // NOLINT(modernize-use-equals-default): `{}` would then zero it
+  /// g++ warns when it returns an unset value in registers. Zeroing one so small costs nothing.
+  HEDDLE_DETAIL_FN private_value() {
+    if constexpr (sizeof(T) <= 16) own_ = zeroed<T>();
+  }
 #endif
 
   HEDDLE_DETAIL_FN T& operator()(const concepts::item auto&) {
