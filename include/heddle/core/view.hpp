@@ -10,8 +10,8 @@ namespace detail {
 /// Throws errc::out_of_range. Lives in the runtime, so that views need no more than core/.
 [[noreturn]] void throw_bad_subview(int dimension, std::size_t offset, std::size_t extent, std::size_t limit);
 
-/// For element types that reach the user. nvcc keeps the built-in behind libstdc++ 13's `std::remove_cv_t` as the type's
-/// spelling, and prints it in later kernels' signatures, where g++ refuses it.
+/// For element types that reach the user. nvcc keeps the built-in behind libstdc++ 13's `std::remove_cv_t` as the
+/// type's spelling, and prints it in later kernels' signatures, where g++ refuses it.
 template <class T>
 std::type_identity<T> without_cv_of(const volatile T*);
 template <class T>

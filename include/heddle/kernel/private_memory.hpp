@@ -46,15 +46,10 @@ private:
 template <class T>
 inline constexpr bool is_private_memory<private_value<T>> = true;
 
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"  // g++ takes returning the unset value for a read of it
-#endif
 template <class T, per_item_team Team>
 HEDDLE_DETAIL_FN private_value<T> team_private(const Team&) {
   return {};
 }
-#pragma GCC diagnostic pop
 
 // What the `team_` functions take as a per-item operand: the value itself, or a looping back end's whole array.
 template <class X>
