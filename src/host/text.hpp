@@ -20,13 +20,20 @@ inline std::ostream& operator<<(std::ostream& out, const any_range& r) {
   return out;
 }
 
-/// The kernel's type, cut from its `kernel_signature`.
+/// The kernel's type, cut from its `kernel_signature`, without any compiler's spelling of an unnamed namespace.
 inline std::string kernel_name(std::string_view signature) {
   constexpr std::string_view marker = "Kernel = ";
   const std::size_t start = signature.find(marker);
   if (start == std::string_view::npos) return std::string{signature};
   signature.remove_prefix(start + marker.size());
-  return std::string{signature.substr(0, signature.rfind(']'))};
+  std::string name{signature.substr(0, signature.rfind(']'))};
+  for (const char* const unnamed_namespace : {"{anonymous}", "(anonymous namespace)", "_GLOBAL__N_"}) {
+    std::size_t at = 0, end = 0;
+    while ((at = name.find(unnamed_namespace), end = name.find("::", at)) != std::string::npos) {
+      name.erase(at, end + 2 - at);
+    }
+  }
+  return name;
 }
 
 }  // namespace heddle::detail
