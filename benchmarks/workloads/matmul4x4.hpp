@@ -18,15 +18,6 @@ struct slices {
     a[x][y] = quad{from_a(row, k), from_a(row + 1, k), from_a(row + 2, k), from_a(row + 3, k)};
     b[y][x] = from_b(first_term + y, item.get_global_id(1));
   }
-
-  HEDDLE_FN void multiply(auto item, quad (&sums)[4]) const {
-    HEDDLE_UNROLL
-    for (int k = 0; k < 16; ++k) {
-      const quad column = a[k][item.get_local_id(0)], row = b[k][item.get_local_id(1)];
-      HEDDLE_UNROLL
-      for (int i = 0; i < 4; ++i) sums[i] += column[i] * row;
-    }
-  }
 };
 
 HEDDLE_FN void store_sums(auto item, const quad (&sums)[4], quads_out c) {
@@ -40,7 +31,12 @@ struct matmul4x4_item {
     for (std::size_t t = 0; t < a.extent(1); t += 16) {
       tile->load(item, a, b, t);
       heddle::group_barrier(item.get_group());
-      tile->multiply(item, sums);
+      HEDDLE_UNROLL
+      for (int k = 0; k < 16; ++k) {
+        const quad column = tile->a[k][item.get_local_id(0)], row = tile->b[k][item.get_local_id(1)];
+        HEDDLE_UNROLL
+        for (int i = 0; i < 4; ++i) sums[i] += column[i] * row;
+      }
       heddle::group_barrier(item.get_group());
     }
     store_sums(item, sums, c);
@@ -49,12 +45,25 @@ struct matmul4x4_item {
 
 struct matmul4x4_group {
   HEDDLE_FN void operator()(auto group, matrix_in a, quads_in b, quads_out c, slices* tile) const {
-    auto sums = heddle::private_memory<quad[4]>(group, {});
+    // With a row each, and `mad`, a CPU's vectors hold that row of several items.
+    auto row0 = heddle::private_memory<quad>(group, {}), row1 = row0, row2 = row0, row3 = row0;
     for (std::size_t t = 0; t < a.extent(1); t += 16) {
       group.parallel_for_work_item([&](auto item) { tile->load(item, a, b, t); });
-      group.parallel_for_work_item([&](auto item) { tile->multiply(item, sums(item)); });
+      group.parallel_for_work_item([&](auto item) {
+        quad sums[] = {row0(item), row1(item), row2(item), row3(item)};
+        HEDDLE_UNROLL
+        for (int k = 0; k < 16; ++k) {
+          quad column = tile->a[k][item.get_local_id(0)], row = tile->b[k][item.get_local_id(1)];
+          HEDDLE_UNROLL
+          for (int i = 0; i < 4; ++i) sums[i] = heddle::mad(quad{column[i]}, row, sums[i]);
+        }
+        row0(item) = sums[0], row1(item) = sums[1], row2(item) = sums[2], row3(item) = sums[3];
+      });
     }
-    group.parallel_for_work_item(heddle::no_barrier, [&](auto item) { store_sums(item, sums(item), c); });
+    group.parallel_for_work_item(heddle::no_barrier, [&](auto item) {
+      const quad sums[] = {row0(item), row1(item), row2(item), row3(item)};
+      store_sums(item, sums, c);
+    });
   }
 };
 

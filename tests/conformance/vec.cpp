@@ -1,4 +1,5 @@
 #include <heddle/heddle.hpp>
+#include <limits>
 #include <numeric>
 
 #include "support/device_test.hpp"
@@ -68,6 +69,21 @@ DEVICE_TEST(vec, loads_and_stores_at_any_address) {
   check_load_and_store<int, 3>(q);
   check_load_and_store<std::uint8_t, 16>(q);
   check_load_and_store<std::int64_t, 8>(q);
+}
+
+DEVICE_TEST(vec, assignments_and_mad_work_on_each_element) {
+  using four = vec<float, 4>;
+  auto x = q.upload(std::vector<four>{{1, -2, 3, 0.5F}, {4, 0, -1, 2}, {1, 1, 1, 1}});
+  q.parallel_for(
+      1, HEDDLE_LAMBDA((auto, auto v) {
+        v[0] += v[0];
+        v[0] *= v[0][1];
+        v[1] = heddle::mad(v[0], v[1], 10 - v[1]);
+        v[2] /= -0.F * v[2];
+      }),
+      x);
+  constexpr float least = -std::numeric_limits<float>::infinity();
+  EXPECT_TRUE(q.download(x) == (std::vector<four>{{-8, 16, -24, -4}, {-26, 10, 35, 0}, four{least}}));
 }
 
 DEVICE_TEST(vec, goes_through_group_copies_and_collectives) {

@@ -23,6 +23,7 @@ for isa in 1 2; do
   expect square_through_private_memory "v(add|sub)ps.*$wide"
   expect square_through_private_memory "vmulps.*$wide"
   for kernel in pairs_in_short_rows pairs_in_long_rows; do expect $kernel "vpminud.*$wide"; done
+  expect mad_of_quads "vfmadd...ps.*$(grep -aq 'clang version' "$1" || echo "$wide")"
   expect ballot_group "vpmovmskb|kmov|vmovmskps"
   expect reduce_group "vaddps"
   expect scan_group "vaddps"

@@ -53,6 +53,15 @@ struct order_pairs {
 struct pairs_in_short_rows : order_pairs<2> {};
 struct pairs_in_long_rows : order_pairs<16> {};
 
+struct mad_of_quads {
+  HEDDLE_FN void operator()(auto group, heddle::view<bench::quad> x) const {
+    group.parallel_for_work_item([&](auto item) {
+      bench::quad& own = x[item.get_global_id()];
+      own = heddle::mad(own, own, own);
+    });
+  }
+};
+
 /// A scatter would send every lane to the one array that the items share, or drop updates of a bin.
 struct index_by_data {
   HEDDLE_FN void operator()(auto group, heddle::view<unsigned> x, unsigned* bins) const {
@@ -80,7 +89,8 @@ void launch_with_run_time_sizes(const heddle::queue& q, floats_out x, bench::vol
                             heddle::local_memory<bench::halo_plane[6]>());
 }
 
-void launch_with_fixed_sizes(const heddle::queue& q, floats_out x, bench::matrix_out m, heddle::view<unsigned> words) {
+void launch_with_fixed_sizes(const heddle::queue& q, floats_out x, bench::matrix_out m, heddle::view<unsigned> words,
+                             heddle::view<bench::quad> quads) {
   const auto tiles = heddle::cover(x.size(), heddle::fixed<256>);
   const auto square = heddle::local_memory<float[16][16]>();
   q.parallel_for(x.size(), bench::triad_flat{}, x, x, x);
@@ -92,6 +102,7 @@ void launch_with_fixed_sizes(const heddle::queue& q, floats_out x, bench::matrix
                             square);
   q.parallel_for_work_group(tiles, pairs_in_short_rows{}, words);
   q.parallel_for_work_group(tiles, pairs_in_long_rows{}, words);
+  q.parallel_for_work_group(tiles, mad_of_quads{}, quads);
   q.parallel_for_work_group(tiles, ballot_group{}, x, x);
   q.parallel_for_work_group(tiles, reduce_group{}, x, x);
   q.parallel_for_work_group(tiles, scan_group{}, x, x);

@@ -7,23 +7,31 @@
 #include <heddle/core/macros.hpp>
 #include <type_traits>
 
-// Unless told, a host compiler passes a vec as two halves, and may rebuild it from those at every use.
+#ifdef HEDDLE_DETAIL_CLANG_HOST_PASS  // the other compilers fuse a product and a sum across functions anyway
+#define HEDDLE_DETAIL_MAY_FUSE _Pragma("clang fp contract(fast)")
+#else
+#define HEDDLE_DETAIL_MAY_FUSE
+#endif
+
+// Unless told, a host compiler passes a vec as two halves, and may rebuild it from those at every use. This returns
+// `a op b` by way of `to`, which `declaration` names.
 #ifndef HEDDLE_DETAIL_DEVICE_PASS
-#define HEDDLE_DETAIL_IN_ONE_REGISTER(a, op, b)                    \
+#define HEDDLE_DETAIL_IN_ONE_REGISTER(declaration, a, op, b)       \
   if constexpr (N >= 4 && sizeof(T) >= 4) {                        \
     if (!std::is_constant_evaluated()) {                           \
+      HEDDLE_DETAIL_MAY_FUSE                                       \
       typedef T lanes __attribute__((vector_size(sizeof(T) * N))); \
       lanes x, y;                                                  \
-      __builtin_memcpy(&x, &a, sizeof x);                          \
-      __builtin_memcpy(&y, &b, sizeof y);                          \
+      spread(x, a);                                                \
+      spread(y, b);                                                \
       x = x op y;                                                  \
-      vec whole;                                                   \
-      __builtin_memcpy(static_cast<void*>(&whole), &x, sizeof x);  \
-      return whole;                                                \
+      declaration;                                                 \
+      __builtin_memcpy(static_cast<void*>(&to), &x, sizeof x);     \
+      return to;                                                   \
     }                                                              \
   }
 #else
-#define HEDDLE_DETAIL_IN_ONE_REGISTER(a, op, b)
+#define HEDDLE_DETAIL_IN_ONE_REGISTER(declaration, a, op, b)
 #endif
 
 namespace heddle {
@@ -104,16 +112,28 @@ public:
   // clang-format off
 #define HEDDLE_DETAIL_ELEMENTWISE(op, Kind)                                                                          \
   HEDDLE_DETAIL_FN friend constexpr vec operator op(const vec& a, const vec& b) requires Kind<T> {                   \
-    HEDDLE_DETAIL_IN_ONE_REGISTER(a, op, b)                                                                          \
+    HEDDLE_DETAIL_IN_ONE_REGISTER(vec to, a, op, b)                                                                  \
     vec result = a, right = b; /* whole copies, or operands in a GPU's memory are read element by element */         \
     HEDDLE_UNROLL                                                                                                    \
     for (int i = 0; i < N; ++i) result[i] = static_cast<T>(result[i] op right[i]);                                   \
     return result;                                                                                                   \
   }                                                                                                                  \
-  HEDDLE_DETAIL_FN friend constexpr vec operator op(const vec& a, T b) requires Kind<T> { return a op vec(b); }      \
-  HEDDLE_DETAIL_FN friend constexpr vec operator op(T a, const vec& b) requires Kind<T> { return vec(a) op b; }      \
-  HEDDLE_DETAIL_FN constexpr vec& operator op##=(const vec& b) requires Kind<T> { return *this = *this op b; }       \
-  HEDDLE_DETAIL_FN constexpr vec& operator op##=(T b) requires Kind<T> { return *this = *this op b; }
+  HEDDLE_DETAIL_FN friend constexpr vec operator op(const vec& a, T b) requires Kind<T> {                            \
+    HEDDLE_DETAIL_IN_ONE_REGISTER(vec to, a, op, b)                                                                  \
+    return a op vec(b);                                                                                              \
+  }                                                                                                                  \
+  HEDDLE_DETAIL_FN friend constexpr vec operator op(T a, const vec& b) requires Kind<T> {                            \
+    HEDDLE_DETAIL_IN_ONE_REGISTER(vec to, a, op, b)                                                                  \
+    return vec(a) op b;                                                                                              \
+  }                                                                                                                  \
+  HEDDLE_DETAIL_FN constexpr vec& operator op##=(const vec& b) requires Kind<T> {                                    \
+    HEDDLE_DETAIL_IN_ONE_REGISTER(vec& to = *this, *this, op, b)                                                     \
+    return *this = *this op b;                                                                                       \
+  }                                                                                                                  \
+  HEDDLE_DETAIL_FN constexpr vec& operator op##=(T b) requires Kind<T> {                                             \
+    HEDDLE_DETAIL_IN_ONE_REGISTER(vec& to = *this, *this, op, b)                                                     \
+    return *this = *this op b;                                                                                       \
+  }
   HEDDLE_DETAIL_ELEMENTWISE(+, std::is_arithmetic_v)
   HEDDLE_DETAIL_ELEMENTWISE(-, std::is_arithmetic_v)
   HEDDLE_DETAIL_ELEMENTWISE(*, std::is_arithmetic_v)
@@ -126,6 +146,7 @@ public:
   HEDDLE_DETAIL_ELEMENTWISE(>>, std::is_integral_v)
 #undef HEDDLE_DETAIL_ELEMENTWISE
 #undef HEDDLE_DETAIL_IN_ONE_REGISTER
+#undef HEDDLE_DETAIL_MAY_FUSE
 
   HEDDLE_DETAIL_FN constexpr vec operator+() const { return *this; }
   /// A difference from -0, so that a zero changes its sign too.
@@ -142,6 +163,16 @@ public:
   }
 
 private:
+  template <class Lanes>
+  HEDDLE_DETAIL_FN static void spread(Lanes& lanes, const vec& each) {
+    __builtin_memcpy(&lanes, &each, sizeof lanes);
+  }
+  /// Not by way of a vec, which g++ may build in integer registers, at thirty times the cost.
+  template <class Lanes>
+  HEDDLE_DETAIL_FN static void spread(Lanes& lanes, T all) {
+    lanes = all - Lanes{};  // unlike a sum, this keeps the sign of a zero
+  }
+
   /// A CPU's vector loads and stores take any address, so there the elements' own copy is already the best.
   HEDDLE_DETAIL_FN static bool moves_whole([[maybe_unused]] const T* address) {
 #ifdef HEDDLE_DETAIL_DEVICE_PASS
@@ -182,5 +213,18 @@ private:
 
 template <class T, std::same_as<T>... Rest>
 vec(T, Rest...) -> vec<T, 1 + sizeof...(Rest)>;
+
+/// `a * b + c`, as in SYCL. Unlike the operators, it lets g++ join the vecs of neighbouring items into wider vectors.
+template <std::floating_point T, int N>
+HEDDLE_DETAIL_FN constexpr vec<T, N> mad(const vec<T, N>& a, const vec<T, N>& b, const vec<T, N>& c) {
+#if defined(HEDDLE_DETAIL_DEVICE_PASS) || defined(__clang__)
+  return a * b + c;
+#else
+  vec<T, N> result{};
+  HEDDLE_UNROLL
+  for (int i = 0; i < N; ++i) result[i] = a[i] * b[i] + c[i];
+  return result;
+#endif
+}
 
 }  // namespace heddle
