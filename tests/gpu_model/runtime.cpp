@@ -19,6 +19,7 @@ namespace heddle::detail::model_runtime {
 constexpr backend_kind kind = backend_kind::cuda;
 constexpr const char* backend_name = "model";
 constexpr model::Error_t out_of_memory = model::ErrorMemoryAllocation;
+using launch_shortcut = gpu::no_shortcut;
 
 inline std::optional<gpu::description> describe(int index) {
   return gpu::description{
@@ -63,7 +64,7 @@ heddle::device model_device(int index) {
 
 /// The launch's body is the work itself.
 model::work run_body(void** arguments) { return *static_cast<model::work*>(arguments[2]); }
-const void* const entry = reinterpret_cast<const void*>(run_body);
+heddle::detail::gpu::entry_point entry{reinterpret_cast<const void*>(run_body)};
 
 heddle::detail::launch_info group_of(std::size_t items, std::size_t local_bytes = 0) {
   return {"work", heddle::range{1}, heddle::range{items}, 0, local_bytes};

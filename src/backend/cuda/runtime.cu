@@ -1,6 +1,7 @@
 // What the shared GPU runtime needs to know of CUDA.
 #include <cuda_runtime.h>
 
+#include "backend/cuda/driver_launch.hpp"
 #include "backend/gpu/description.hpp"
 #include "host/backend.hpp"
 

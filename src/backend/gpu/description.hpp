@@ -23,4 +23,10 @@ struct description {
   bool has_pools;  ///< whether it allocates and frees in stream order
 };
 
+/// The `launch_shortcut` of a vendor whose ordinary launch is its fastest.
+struct no_shortcut {
+  explicit no_shortcut(const void* /*function*/) {}
+  static bool launch(const auto&...) { return false; }
+};
+
 }  // namespace heddle::detail::gpu

@@ -11,8 +11,8 @@ class kernel_queue : public queue_impl {
 public:
   using queue_impl::queue_impl;
 
-  virtual void launch(const launch_info& info, const void* entry, const void* shape, const void* body) = 0;
-  virtual kernel_limits limits(const launch_info& info, const void* entry) = 0;
+  virtual void launch(const launch_info& info, entry_point& entry, const void* shape, const void* body) = 0;
+  virtual kernel_limits limits(const launch_info& info, entry_point& entry) = 0;
   virtual void with_stream(const char* name, stream_call call, const void* context) = 0;
 };
 

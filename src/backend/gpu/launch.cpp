@@ -3,11 +3,11 @@
 
 namespace heddle::detail::gpu {
 
-void launch(const queue& q, const launch_info& info, const void* entry, const void* shape, const void* body) {
+void launch(const queue& q, const launch_info& info, entry_point& entry, const void* shape, const void* body) {
   static_cast<kernel_queue&>(*access::impl(q)).launch(info, entry, shape, body);
 }
 
-kernel_limits limits(const queue& q, const launch_info& info, const void* entry) {
+kernel_limits limits(const queue& q, const launch_info& info, entry_point& entry) {
   return static_cast<kernel_queue&>(*access::impl(q)).limits(info, entry);
 }
 

@@ -6,6 +6,7 @@
 #include "backend/gpu/event.hpp"
 #include "backend/gpu/fill.hpp"
 #include "backend/gpu/grid_parts.hpp"
+#include "backend/gpu/kernel.hpp"
 #include "backend/gpu/kernel_queue.hpp"
 #include "host/callback.hpp"
 #include "host/profile.hpp"
@@ -88,9 +89,10 @@ public:
     fill_block(stream_, to, size, static_cast<const std::byte*>(value), value_bytes);
   }
 
-  void launch(const launch_info& info, const void* entry, const void* shape, const void* body) override {
+  void launch(const launch_info& info, gpu::entry_point& entry, const void* shape, const void* body) override {
     const device_scope scope{gpu_.index};
-    gpu_.admit(info, entry);
+    gpu_kernel& kernel = gpu_kernel::on(gpu_, entry);
+    kernel.admit(info);
     const profile::span span{*this, info.signature};
     const std::size_t threads = info.group_size.extents.size();
     const auto& [x, y, z] = gpu_.limits.groups;
@@ -100,15 +102,14 @@ public:
       void* arguments[] = {&part, const_cast<void*>(shape), const_cast<void*>(body)};
       const dim3 groups(static_cast<unsigned>(count[0]), static_cast<unsigned>(count[1]),
                         static_cast<unsigned>(count[2]));
-      check(HEDDLE_GPU(LaunchKernel)(entry, groups, dim3(static_cast<unsigned>(threads)), arguments, info.local_bytes,
-                                     stream_),
+      check(kernel.launch(groups, dim3(static_cast<unsigned>(threads)), arguments, info.local_bytes, stream_),
             "cannot launch a kernel");
     });
   }
 
-  kernel_limits limits(const launch_info& info, const void* entry) override {
+  kernel_limits limits(const launch_info& info, gpu::entry_point& entry) override {
     const device_scope scope{gpu_.index};
-    return gpu_.limits_of(info, entry);
+    return gpu_kernel::on(gpu_, entry).limits(info);
   }
 
   void with_stream(const char* name, gpu::stream_call call, const void* context) override {

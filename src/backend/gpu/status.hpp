@@ -46,11 +46,14 @@ private:
   HEDDLE_GPU(StreamCaptureMode) mode_ = HEDDLE_GPU(StreamCaptureModeRelaxed);
 };
 
+/// Set before any device is made.
+inline bool has_one_device = false;
+
 /// Makes a device current, and gives the thread its own back afterwards.
 class device_scope {
 public:
   explicit device_scope(int index) : index_{index} {
-    ignore(HEDDLE_GPU(GetDevice)(&earlier_));
+    if (!has_one_device) ignore(HEDDLE_GPU(GetDevice)(&earlier_));
     if (earlier_ != index_) ignore(HEDDLE_GPU(SetDevice)(index_));
   }
   device_scope(const device_scope&) = delete;

@@ -11,6 +11,7 @@ namespace heddle::detail::hip_runtime {
 constexpr backend_kind kind = backend_kind::hip;
 constexpr const char* backend_name = "hip";
 constexpr hipError_t out_of_memory = hipErrorOutOfMemory;
+using launch_shortcut = gpu::no_shortcut;
 
 inline std::optional<gpu::description> describe(int index) {
   hipDeviceProp_t p{};

@@ -91,14 +91,15 @@ struct launcher {
 
 private:
   template <std::uint32_t Width, class Shape, class Body>
-  static const void* entry() {
+  static entry_point& entry() {
     void (*kernel)(grid_part, Shape, Body) = nullptr;
     if constexpr (Width == 0 || Vendor::may_have_width(Width)) {  // check_launch has refused the others
       if constexpr (occupancy_of<Body> != 0) kernel = occupying_kernel<Vendor, Shape, Body>;
       else if constexpr (Shape::is_fixed) kernel = fixed_size_kernel<Vendor, Shape, Body>;
       else kernel = any_size_kernel<Vendor, Shape, Body>;
     }
-    return reinterpret_cast<const void*>(kernel);
+    static entry_point point{reinterpret_cast<const void*>(kernel)};
+    return point;
   }
 };
 

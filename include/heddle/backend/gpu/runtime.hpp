@@ -11,10 +11,17 @@ struct grid_part {
   std::size_t groups[3];  ///< of the whole grid
 };
 
-/// Launches the __global__ function `entry(grid_part, shape, body)`. Throws if this kernel cannot have that group.
-void launch(const queue& q, const launch_info& info, const void* entry, const void* shape, const void* body);
+/// A __global__ function of (grid_part, shape, body). What the runtime learns of it hangs on this object, so a launch
+/// needs no search, and a library that is unloaded leaves nothing stale.
+struct entry_point {
+  const void* function;
+  void* loaded = nullptr;
+};
 
-kernel_limits limits(const queue& q, const launch_info& info, const void* entry);
+/// Throws if this kernel cannot have that group.
+void launch(const queue& q, const launch_info& info, entry_point& entry, const void* shape, const void* body);
+
+kernel_limits limits(const queue& q, const launch_info& info, entry_point& entry);
 
 using stream_call = int (*)(const void* context, void* stream);
 void with_stream(const queue& q, const char* name, stream_call call, const void* context);
