@@ -5,7 +5,7 @@
 
 namespace heddle::detail::cuda_runtime {
 
-/// Launches by the driver's API, which spares each launch the runtime's search for the kernel.
+/// Launches by the driver's handle. The runtime's launch takes longer the longer a kernel's mangled name is.
 class launch_shortcut {
 public:
   /// The runtime has loaded `function` into the current context.
