@@ -58,6 +58,14 @@ function(check_one_cuda_runtime)
   endforeach()
 endfunction()
 
+# A plug-in that exported a kernel's entry point would lend it to others, and take it along when it is unloaded.
+function(check_own_entry_points library)
+  execute_process(COMMAND nm --dynamic --demangle ${library} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+  if(symbols MATCHES "\\(\\)::point\n")
+    message(FATAL_ERROR "${library} exports a kernel's entry point")
+  endif()
+endfunction()
+
 # Configures outside/ with these options, builds it in ${work}/build, unoptimised, and runs its programs.
 function(try_outside_project)
   set(build ${work}/build)
@@ -70,6 +78,7 @@ function(try_outside_project)
   expect_output("^512 512 512 464" ${CMAKE_COMMAND} -E env --unset=HEDDLE_DEVICE ${build}/checked)
   expect_output("^5 4 3 2 1 $" ${build}/shared)
   check_one_cuda_runtime(${build}/shared ${build}/libreverse.so)
+  check_own_entry_points(${build}/libreverse.so)
   expect_output("^5 4 3 2 1 $" ${CMAKE_COMMAND} -E env --unset=HEDDLE_DEVICE ${build}/racy)
   expect_output("threw: .*reverse.cpp:" ${CMAKE_COMMAND} -E env --unset=HEDDLE_DEVICE ${build}/racy racy)
 endfunction()

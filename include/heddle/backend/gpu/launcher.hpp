@@ -74,6 +74,19 @@ __global__ void any_size_kernel(grid_part part, Shape shape, Body body) {
   run_item<typename Vendor::backend>(part, shape, body);
 }
 
+/// Static, or all shared libraries that have such a kernel would share the first one's `point`.
+template <class Vendor, std::uint32_t Width, class Shape, class Body>
+static entry_point& entry() {
+  void (*kernel)(grid_part, Shape, Body) = nullptr;
+  if constexpr (Width == 0 || Vendor::may_have_width(Width)) {  // check_launch has refused the others
+    if constexpr (occupancy_of<Body> != 0) kernel = occupying_kernel<Vendor, Shape, Body>;
+    else if constexpr (Shape::is_fixed) kernel = fixed_size_kernel<Vendor, Shape, Body>;
+    else kernel = any_size_kernel<Vendor, Shape, Body>;
+  }
+  static entry_point point{reinterpret_cast<const void*>(kernel)};
+  return point;
+}
+
 template <class Vendor>
 struct launcher {
   static constexpr backend_kind kind = Vendor::kind;
@@ -81,25 +94,12 @@ struct launcher {
   template <kernel_form, std::uint32_t Width, class Shape, class Body>
   static void launch(const queue& q, const launch_info& info, const range<Shape::dimensions>&, const Shape& shape,
                      const Body& body) {
-    gpu::launch(q, info, entry<Width, Shape, Body>(), &shape, &body);
+    gpu::launch(q, info, entry<Vendor, Width, Shape, Body>(), &shape, &body);
   }
 
   template <kernel_form, std::uint32_t Width, class Shape, class Body>
   static kernel_limits limits(const queue& q, const launch_info& info, const Shape&, const Body&) {
-    return gpu::limits(q, info, entry<Width, Shape, Body>());
-  }
-
-private:
-  template <std::uint32_t Width, class Shape, class Body>
-  static entry_point& entry() {
-    void (*kernel)(grid_part, Shape, Body) = nullptr;
-    if constexpr (Width == 0 || Vendor::may_have_width(Width)) {  // check_launch has refused the others
-      if constexpr (occupancy_of<Body> != 0) kernel = occupying_kernel<Vendor, Shape, Body>;
-      else if constexpr (Shape::is_fixed) kernel = fixed_size_kernel<Vendor, Shape, Body>;
-      else kernel = any_size_kernel<Vendor, Shape, Body>;
-    }
-    static entry_point point{reinterpret_cast<const void*>(kernel)};
-    return point;
+    return gpu::limits(q, info, entry<Vendor, Width, Shape, Body>());
   }
 };
 
