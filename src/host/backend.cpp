@@ -138,6 +138,12 @@ device_impl* holder_of(const void* address, const device_impl* except) {
   return nullptr;
 }
 
+std::size_t bytes_to_allocate(const char* what, const any_range& extents, std::size_t element_size) {
+  if (const auto bytes = checked_size(extents, element_size)) return *bytes;
+  throw error{errc::out_of_memory,
+              concat("the size of a ", what, " of ", extents, " elements of ", element_size, " bytes overflows")};
+}
+
 std::size_t physical_host_memory() { return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)); }
 
 }  // namespace heddle::detail

@@ -183,6 +183,9 @@ inline std::optional<std::size_t> checked_size(const any_range& extents, std::si
   return overflow || unit > PTRDIFF_MAX ? std::nullopt : std::optional{unit};
 }
 
+/// Throws errc::out_of_memory if the size of that buffer or table overflows.
+std::size_t bytes_to_allocate(const char* what, const any_range& extents, std::size_t element_size);
+
 // Each back end's devices, which are never destroyed: static objects may use them at exit. A missing driver gives none.
 device_impl& cpu_device();
 std::vector<device_impl*> cuda_devices();

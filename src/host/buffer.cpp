@@ -11,14 +11,10 @@ allocation::allocation(const queue& q, const any_range& extents, std::size_t ele
     throw error{errc::invalid_argument, concat("a buffer aligns its elements to at most ", allocation_alignment,
                                                " bytes, but these need ", alignment)};
   }
-  const auto bytes = checked_size(extents, element_size);
-  if (!bytes) {
-    throw error{errc::out_of_memory,
-                concat("the size of a buffer of ", extents, " elements of ", element_size, " bytes overflows")};
-  }
-  if (*bytes == 0) return;
+  const std::size_t bytes = bytes_to_allocate("buffer", extents, element_size);
+  if (bytes == 0) return;
   queue_->require_not_capturing("making a buffer");
-  block_ = queue_->device.pool_of(kind).allocate(*queue_, *bytes);
+  block_ = queue_->device.pool_of(kind).allocate(*queue_, bytes);
 }
 
 allocation::~allocation() {

@@ -45,7 +45,7 @@ struct device_copy {
 
 class table_impl {
 public:
-  explicit table_impl(const region& source) : bytes_(source.shape.extents.size() * source.element_size) {
+  explicit table_impl(const region& source) : bytes_(bytes_to_allocate("table", source.shape, source.element_size)) {
     if (bytes_.empty()) return;
     if (holder_of(source.data) != nullptr) {
       throw error{errc::wrong_device, "a table is made from host memory: download the GPU's data first"};

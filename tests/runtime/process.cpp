@@ -51,6 +51,19 @@ void let_a_child_exit() {
   wait(nullptr);
 }
 
+void launch_in_a_child(const heddle::queue& q) {
+  auto x = q.upload(std::vector<int>(1 << 20));
+  if (fork() == 0) {
+    try {
+      q.parallel_for(x.size(), set_to{}, x.data(), 1);
+    } catch (const heddle::error& e) {
+      std::fprintf(stderr, "threw: %s\n", e.what());
+    }
+    _exit(0);
+  }
+  wait(nullptr);
+}
+
 /// Before any device is made.
 void count_threads(bool sets_them) {
   if (sets_them) heddle::set_cpu_threads(5);
@@ -71,6 +84,7 @@ int main(int argc, char** argv) try {
   const heddle::queue q{*device};
   if (name == "static_objects") leave_static_objects(q);
   if (name == "unseen_fault") exit_with_a_fault_unseen(q);
+  if (name == "forked_launch") launch_in_a_child(q);
   if (name == "forked_profile") let_a_child_exit();
   if (name.ends_with("profile")) run_what_a_profile_shows(q);
   if (name.ends_with("gpu_fault")) q.parallel_for(1, set_to{}, static_cast<int*>(nullptr), 0);

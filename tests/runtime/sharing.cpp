@@ -35,6 +35,8 @@ DEVICE_TEST(table, keeps_the_shape_of_a_pitched_view) {
   EXPECT_EQ(q.download(part.view(q)), (ints{7, 8, 9, 12, 13, 14}));
   EXPECT_TRUE(q.download(heddle::table<int>{}.view(q)).empty());
   EXPECT_TRUE(q.download(heddle::table{ints{}}.view(q)).empty());
+  const heddle::view absurd{source.data(), heddle::range{1ULL << 32, 1ULL << 32}};
+  EXPECT_TRUE(throws(errc::out_of_memory, {"table", "overflows"}, [&] { return heddle::table{absurd}; }));
 }
 
 DEVICE_TEST(table, is_released_after_the_work_of_every_queue) {

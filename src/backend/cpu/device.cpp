@@ -1,4 +1,6 @@
 // The CPU as a device, with its queues and events.
+#include <pthread.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -12,6 +14,15 @@
 namespace heddle::detail {
 namespace cpu {
 namespace {
+
+/// A child of fork() inherits the state of the parent's threads but not the threads, and would wait for them for ever.
+void require_own_threads() {
+  static bool is_forked_child = false;
+  [[maybe_unused]] static const int watching = pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });
+  if (is_forked_child) {
+    throw error{errc::invalid_operation, "this process was forked from one that had queued work: fork before any"};
+  }
+}
 
 class cpu_event final : public event_impl {
 public:
@@ -66,7 +77,10 @@ public:
   void finish() override { tasks_->wait(tasks_->last_ticket()); }
 
 private:
-  void push(std::unique_ptr<task> work) override { tasks_->push(std::move(work)); }
+  void push(std::unique_ptr<task> work) override {
+    require_own_threads();
+    tasks_->push(std::move(work));
+  }
 
   std::shared_ptr<task_list> tasks_ = std::make_shared<task_list>(faults);
   std::mutex mutex_;
