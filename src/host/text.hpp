@@ -27,11 +27,9 @@ inline std::string kernel_name(std::string_view signature) {
   if (start == std::string_view::npos) return std::string{signature};
   signature.remove_prefix(start + marker.size());
   std::string name{signature.substr(0, signature.rfind(']'))};
-  for (const char* const unnamed_namespace : {"{anonymous}", "(anonymous namespace)", "_GLOBAL__N_"}) {
+  for (const std::string_view unnamed : {"{anonymous}::", "(anonymous namespace)::", "_GLOBAL__N_"}) {
     std::size_t at = 0, end = 0;
-    while ((at = name.find(unnamed_namespace), end = name.find("::", at)) != std::string::npos) {
-      name.erase(at, end + 2 - at);
-    }
+    while ((at = name.find(unnamed), end = name.find("::", at)) != std::string::npos) name.erase(at, end + 2 - at);
   }
   return name;
 }

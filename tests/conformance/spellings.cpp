@@ -1,4 +1,5 @@
 // Ways of writing a kernel that C++ and SYCL 2020 lead one to expect.
+#include <array>
 #include <heddle/heddle.hpp>
 #include <list>
 
@@ -8,6 +9,11 @@ namespace {
 
 static_assert(heddle::id<2>{heddle::range{3, 4}} == heddle::id{3, 4});
 static_assert([](heddle::id<2> i) { return ++i; }(heddle::id{1, 5}) == heddle::id{2, 6});
+
+struct node {
+  heddle::view<const std::array<node, 2>> children;  // of a type that is not yet complete
+};
+static_assert(node{}.children.empty());
 
 constexpr std::size_t digits_around_decrement(heddle::id<1> i) {
   const std::size_t before = i--;

@@ -106,7 +106,7 @@ void trial::check(heddle::queue& q, const char* form,
 }
 
 std::vector<std::uint32_t> awkward_sizes(std::uint32_t width) {
-  std::vector<std::uint32_t> sizes{1, 2, 3, width - 1, width, width + 1, 2 * width, 3 * width - 1};
+  std::vector<std::uint32_t> sizes{1, 2, 3, width - 1, width, width + 1, 2 * width, 3 * width - 1, 4 * width};
   sizes.push_back(std::min(16 * width, 512U));
   generator random{width};
   for (int i = 0; i < 6; ++i) sizes.push_back(1 + random() % (i < 4 ? 4 * width : 400));

@@ -15,7 +15,7 @@ namespace detail {
 template <class T>
 std::type_identity<T> without_cv_of(const volatile T*);
 template <class T>
-using without_cv = typename decltype(without_cv_of(std::declval<T*>()))::type;
+using without_cv = typename decltype(detail::without_cv_of(std::declval<T*>()))::type;
 
 /// The distance in elements between neighbours of each dimension but the last, whose stride is 1.
 template <int N>
