@@ -134,7 +134,7 @@ HEDDLE_DETAIL_FN void team_for_each_turn(const Team& team, const range<N>& logic
     };
     std::size_t left = logical[D];
     if constexpr (!has_strips<Team>) {
-      for (; left >= size[D]; left -= size[D], ++tile[D]) vector_loop(0, known_late(size[D]), run);
+      for (; left >= size[D]; left -= size[D], ++tile[D]) hot_vector_loop(size[D], run);
       vector_loop(0, known_late(left), run);
     } else if (size[D] % strip == 0) {  // no strip lies in two tiles
       for (; left >= strip; left -= strip) {

@@ -18,13 +18,14 @@
                                    "no-predictive-commoning")))
 #endif
 
+// A loop pragma for g++ alone.
 #if defined(__clang__)
-#define HEDDLE_DETAIL_UNROLL_TWO
+#define HEDDLE_DETAIL_GCC_PRAGMA(text)
 #elif defined(HEDDLE_DETAIL_NVCC)  // as in HEDDLE_UNROLL
-#define HEDDLE_DETAIL_UNROLL_TWO \
-  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 2") _Pragma("nv_diagnostic pop")
+#define HEDDLE_DETAIL_GCC_PRAGMA(text) \
+  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675") _Pragma(text) _Pragma("nv_diagnostic pop")
 #else
-#define HEDDLE_DETAIL_UNROLL_TWO _Pragma("GCC unroll 2")
+#define HEDDLE_DETAIL_GCC_PRAGMA(text) _Pragma(text)
 #endif
 
 namespace heddle::detail::cpu {
@@ -114,7 +115,15 @@ HEDDLE_DETAIL_FN void vector_loop(std::size_t first, std::size_t last, const F& 
 template <class F>
 HEDDLE_DETAIL_FN void short_vector_loop(std::size_t count, const F& f) {
   if (count > 2) count = known_late(count);
-  HEDDLE_DETAIL_UNROLL_TWO
+  HEDDLE_DETAIL_GCC_PRAGMA("GCC unroll 2")
+  for (std::size_t i = 0; i < count; ++i) f(i);
+}
+
+/// The same for a loop that a kernel is likely to spend its time in. Unlike clang, g++ unrolls none unasked.
+template <class F>
+HEDDLE_DETAIL_FN void hot_vector_loop(std::size_t count, const F& f) {
+  count = known_late(count);
+  HEDDLE_DETAIL_GCC_PRAGMA("GCC unroll 4")
   for (std::size_t i = 0; i < count; ++i) f(i);
 }
 
