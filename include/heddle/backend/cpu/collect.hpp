@@ -85,7 +85,7 @@ template <class Result = void, cpu_team Team, class Compute, class... Operands>
 HEDDLE_DETAIL_FN Result collect(const Team& team, const char* name, const Compute& compute, Operands&... operands) {
   if constexpr (loop_team<Team>) {
     require_between_loops(team, name);
-    return compute(team.size(), loop_column(operands, team.first())...);
+    return static_cast<Result>(compute(team.size(), loop_column(operands, team.first())...));
   } else {
     slot<std::conditional_t<std::is_void_v<Result>, char, Result>> result;
     const void* record[] = {&result, &operands...};

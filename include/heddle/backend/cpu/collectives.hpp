@@ -39,6 +39,9 @@ HEDDLE_DETAIL_FN typename Team::mask lanes_where(const Team& team, std::size_t c
 template <cpu_team Team, class Predicates>
 HEDDLE_DETAIL_FN auto team_ballot(const Team& team, const Predicates& predicates) {
   const auto ballot = [&](std::size_t n, auto predicate) {
+    if constexpr (std::is_pointer_v<decltype(predicate)>) {
+      if (n == Team::width) return pack_nonzero<Team::width>(predicate);
+    }
     return lanes_where(team, n, [&](std::size_t i) { return static_cast<bool>(predicate[i]); });
   };
   return collect<typename Team::mask>(team, "group_ballot", ballot, predicates);
@@ -108,9 +111,10 @@ HEDDLE_DETAIL_FN slot<T> team_scan(const Team& team, const Values& values, Out& 
     return scan_sequence<T, Kind>(flat(x), flat(out), n * values_per_member<decltype(x)>, init, op);
   };
   HEDDLE_DETAIL_CHECK(uniform("the initial value", init));
-  slot<T> total;
-  total.value =
-      collect<T>(team, Kind == scan_kind::inclusive ? "an inclusive scan" : "an exclusive scan", scan, values, results);
+  const char* const name = Kind == scan_kind::inclusive ? "an inclusive scan" : "an exclusive scan";
+  slot<T> total = zeroed<T>();
+  if constexpr (WithTotal) total.value = collect<T>(team, name, scan, values, results);
+  else collect(team, name, scan, values, results);
   return total;
 }
 

@@ -168,4 +168,28 @@ HEDDLE_DETAIL_FN lane_mask<Width> pack_bits(std::size_t count, const Truth& trut
   return lane_mask<Width>{bits};
 }
 
+/// Bit i is whether `numbers[i]` is not zero, for all of `Width`. For 32-bit numbers it has less latency than
+/// `pack_bits`, which counts after the mispredicted end of each loop over a mask.
+template <std::uint32_t Width, class T>
+HEDDLE_DETAIL_FN lane_mask<Width> pack_nonzero(const T* numbers) {
+#ifdef __SSE2__
+  if constexpr (std::is_arithmetic_v<T> && sizeof(T) == 4 && Width % 16 == 0) {
+    const auto zeros = [&](std::size_t i) {
+      typename narrow<std::conditional_t<std::floating_point<T>, T, int>>::vector x;
+      __builtin_memcpy(&x, numbers + i, sizeof x);
+      return x == 0;
+    };
+    std::uint64_t bits = 0;
+    HEDDLE_UNROLL
+    for (std::size_t i = 0; i < Width; i += 16) {
+      const auto bytes = __builtin_ia32_packsswb128(__builtin_ia32_packssdw128(zeros(i), zeros(i + 4)),
+                                                    __builtin_ia32_packssdw128(zeros(i + 8), zeros(i + 12)));
+      bits |= static_cast<std::uint64_t>(__builtin_ia32_pmovmskb128(bytes)) << i;
+    }
+    return lane_mask<Width>{~bits};
+  }
+#endif
+  return pack_bits<Width>(Width, [&](std::size_t i) { return static_cast<bool>(numbers[i]); });
+}
+
 }  // namespace heddle::detail::cpu
