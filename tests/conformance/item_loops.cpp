@@ -1,4 +1,5 @@
 // What a compiler could break by running a loop's items side by side. tests/cpu runs these on every instruction set.
+#include <bit>
 #include <heddle/heddle.hpp>
 #include <random>
 
@@ -131,7 +132,39 @@ struct reach_local_memory_indirectly {
   }
 };
 
+/// Gives each item its own bit of two ballots: of the words, and of the floats that have the same bits.
+struct vote_with_numbers {
+  HEDDLE_FN void operator()(auto group, view<std::uint32_t> x, view<const float> same) const {
+    auto word = heddle::private_memory<std::uint32_t>(group);
+    auto number = heddle::private_memory<float>(group);
+    group.parallel_for_work_item(
+        [&](auto item) { word(item) = x[item.get_global_id()], number(item) = same[item.get_global_id()]; });
+    group.parallel_for_sub_group([&](auto lanes) {
+      const auto by_word = heddle::group_ballot(lanes, word), by_number = heddle::group_ballot(lanes, number);
+      lanes.parallel_for_work_item([&](auto item) {
+        const std::uint32_t lane = item.get_sub_group().get_local_linear_id();
+        x[item.get_global_id()] = (by_word.test(lane) ? 1 : 0) + (by_number.test(lane) ? 2 : 0);
+      });
+    });
+  }
+};
+
 }  // namespace
+
+DEVICE_TEST(item_loops, a_ballot_takes_every_number_but_zero_for_true) {
+  constexpr std::uint32_t minus_zero = 0x8000'0000, not_a_number = 0x7FC0'0000;
+  constexpr std::uint32_t samples[] = {0, minus_zero, not_a_number, 0x3F80'0000, 0xC000'0100};
+  words values = random_words(), expected;
+  std::vector<float> floats;
+  for (std::uint32_t& value : values) {
+    value = samples[value % 5];
+    floats.push_back(std::bit_cast<float>(value));
+    expected.push_back(value == 0 ? 0 : value == minus_zero ? 1 : 3);
+  }
+  auto x = q.upload(values);
+  q.parallel_for_work_group(heddle::grid{16, 72}, vote_with_numbers{}, x, q.upload(floats));
+  EXPECT_TRUE(q.download(x) == expected);
+}
 
 DEVICE_TEST(item_loops, guards_hold_wherever_they_cut_a_group) {
   for (const std::size_t length : {0, 127, 128, 129, 1152}) {

@@ -119,7 +119,7 @@ private:
     auto team = team_of(self());
     range<Dimensions> size = self().get_local_range();
     team_for_each(team, bounds, [&](const id<Dimensions>& member, std::uint32_t item) HEDDLE_DETAIL_FLATTEN {
-      take_turn(physical_item{group, team, member, item}, logical, size, tile, member, f);
+      take_turn(physical_item{group, team, member, item}, logical, size, tile * size + member, tile, member, f);
     });
   }
 
@@ -128,17 +128,17 @@ private:
   HEDDLE_DETAIL_FN void run_rows(const range<Dimensions>& logical, const range<Dimensions>& size, F& f) const {
     auto group = self().position_of_group();
     auto team = team_of(self());
-    team_for_each_turn(team, logical,
-                       [&](const auto& tile, const auto& member, std::uint32_t item) HEDDLE_DETAIL_FLATTEN {
-                         take_turn(physical_item{group, team, member, item}, logical, size, tile, member, f);
-                       });
+    team_for_each_turn(
+        team, logical,
+        [&](const auto& position, const auto& tile, const auto& member, std::uint32_t item) HEDDLE_DETAIL_FLATTEN {
+          take_turn(physical_item{group, team, member, item}, logical, size, position, tile, member, f);
+        });
   }
 
   template <class Physical, class F>
   HEDDLE_DETAIL_FN static void take_turn(const Physical& physical, const range<Dimensions>& logical,
-                                         const range<Dimensions>& size, const id<Dimensions>& tile,
-                                         const id<Dimensions>& member, F& f) {
-    id<Dimensions> position = tile * size + member;
+                                         const range<Dimensions>& size, const id<Dimensions>& position,
+                                         const id<Dimensions>& tile, const id<Dimensions>& member, F& f) {
     std::size_t pass = tile[0];
     for_dimensions<Dimensions, 1>([&](int d) {
       const std::size_t turns = logical[d] / size[d] + (member[d] < logical[d] % size[d] ? 1 : 0);

@@ -113,40 +113,49 @@ HEDDLE_DETAIL_FN void team_for_each(const Team& team, const F& f) {
   }
 }
 
-/// Calls `f(tile, member, item)` for each position of a range that exceeds the team, in the order of memory. A row is
-/// cut into tiles so that the members are consecutive too.
-template <int D = 0, loop_team Team, int N, class F>
-HEDDLE_DETAIL_FN void team_for_each_turn(const Team& team, const range<N>& logical, const F& f, id<N> tile = {},
-                                         id<N> member = {}) {
+/// The rows of `team_for_each_turn`, from dimension `D` on. Each is cut into tiles, or into strips of those, so that
+/// the members are consecutive too. The position is counted apart from them, so that they cost nothing if unused.
+template <bool InStrips, int D, loop_team Team, int N, class F>
+HEDDLE_DETAIL_FN void for_each_turn(const Team& team, const range<N>& logical, const F& f, id<N> start, id<N> tile,
+                                    id<N> member) {
   range<N> size = extents_of(team);
+  const auto step = [&](std::size_t count) {
+    const std::size_t wraps = member[D] + count == size[D] ? 1 : 0;
+    start[D] += count;
+    member[D] += count - wraps * size[D];  // a branch would stay even if they are unused
+    tile[D] += wraps;
+  };
   if constexpr (D + 1 < N) {
-    for (std::size_t i = 0; i < logical[D]; ++i) {
-      team_for_each_turn<D + 1>(team, logical, f, tile, member);
-      if (++member[D] == size[D]) member[D] = 0, ++tile[D];
-    }
+    for (; start[D] < logical[D]; step(1)) for_each_turn<InStrips, D + 1>(team, logical, f, start, tile, member);
   } else {
-    item_scope scope{team, "parallel_for_work_item"};
     const std::size_t first = (team.first() + linearize(member, size)) % max_group_items;
     const auto run = [&](std::size_t column) HEDDLE_DETAIL_FLATTEN {
-      id<N> position = member;
+      id<N> position = start, own = member;
       position[D] += column;
-      f(tile, position, static_cast<std::uint32_t>(first + position[D]));
+      own[D] += column;
+      f(position, tile, own, static_cast<std::uint32_t>(first + own[D]));
     };
-    std::size_t left = logical[D];
-    if constexpr (!has_strips<Team>) {
-      for (; left >= size[D]; left -= size[D], ++tile[D]) hot_vector_loop(size[D], run);
-      vector_loop(0, known_late(left), run);
-    } else if (size[D] % strip == 0) {  // no strip lies in two tiles
-      for (; left >= strip; left -= strip) {
-        short_vector_loop(strip, run);
-        member[D] += strip;
-        if (member[D] == size[D]) member[D] = 0, ++tile[D];
-      }
-      short_vector_loop(left, run);
+    const auto left = [&] { return logical[D] - start[D]; };
+    if constexpr (InStrips) {
+      for (; start[D] + strip <= logical[D]; step(strip)) short_vector_loop(strip, run);
+      short_vector_loop(logical[D] % strip, run);
+    } else if constexpr (has_strips<Team>) {  // the rare case, in less code
+      for (; start[D] < logical[D]; start[D] += size[D], ++tile[D]) vector_loop(0, lesser(left(), size[D]), run);
     } else {
-      for (; left != 0; left -= lesser(left, size[D]), ++tile[D]) vector_loop(0, lesser(left, size[D]), run);
+      for (; left() >= size[D]; start[D] += size[D], ++tile[D]) hot_vector_loop(size[D], run);
+      vector_loop(0, known_late(left()), run);
     }
   }
+}
+
+/// Calls `f(position, tile, member, item)` for each position of a range that exceeds the team, in the order of memory.
+template <loop_team Team, int N, class F>
+HEDDLE_DETAIL_FN void team_for_each_turn(const Team& team, const range<N>& logical, const F& f) {
+  item_scope scope{team, "parallel_for_work_item"};
+  if constexpr (has_strips<Team>) {
+    if (extents_of(team)[N - 1] % strip == 0) return for_each_turn<true, 0>(team, logical, f, {}, {}, {});
+  }
+  for_each_turn<false, 0>(team, logical, f, {}, {}, {});
 }
 
 /// Calls `f(position, rank, pass)` for each position of a range that has more dimensions than the team.

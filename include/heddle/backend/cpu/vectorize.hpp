@@ -172,11 +172,12 @@ HEDDLE_DETAIL_FN void for_each_in_strips(const range<N>& extents, const F& f) {
     position[N - 1] += column;
     f(position, static_cast<std::uint32_t>(first + column));
   };
-  for_each_row(extents, [&](id<N> start) HEDDLE_DETAIL_FLATTEN {
-    for (; start[N - 1] < whole; start[N - 1] += strip) {
+  for (std::size_t left = 0; left < whole; left += strip) {  // outermost, so that a column's values stay in registers
+    for_each_row(extents, [&](id<N> start) HEDDLE_DETAIL_FLATTEN {
+      start[N - 1] = left;
       short_vector_loop(strip, [&](std::size_t column) HEDDLE_DETAIL_FLATTEN { run(start, column); });
-    }
-  });
+    });
+  }
   if (whole == columns) return;
   for_each_row(extents, [&](id<N> start) HEDDLE_DETAIL_FLATTEN {
     start[N - 1] = whole;
