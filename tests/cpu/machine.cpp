@@ -63,6 +63,22 @@ void expect_vector_code_to_match_loops() {
   }
 }
 
+TEST(cpu_machine, long_running_sums_match_plain_loops) {
+  for (const std::size_t n : {72, 203, 1024}) {
+    std::vector<float> in(n), inclusive(n), exclusive(n), expected(n);
+    std::mt19937 random{1};
+    for (float& x : in) x = static_cast<float>(random() % 100);
+    test::cpu_queue().parallel_for_work_group(heddle::grid{1, 1}, [&](auto group) {
+      heddle::joint_inclusive_scan(group, in.data(), in.data() + n, inclusive.data(), heddle::plus<>{});
+      heddle::joint_exclusive_scan(group, in.data(), in.data() + n, exclusive.data(), 5.F, heddle::plus<>{});
+    });
+    std::inclusive_scan(in.begin(), in.end(), expected.begin());
+    EXPECT_EQ(inclusive, expected) << n;
+    std::exclusive_scan(in.begin(), in.end(), expected.begin(), 5.F);
+    EXPECT_EQ(exclusive, expected) << n;
+  }
+}
+
 TEST(cpu_machine, vector_collectives_match_plain_loops) {
   expect_vector_code_to_match_loops<float>();
   expect_vector_code_to_match_loops<double>();

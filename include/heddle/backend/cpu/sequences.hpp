@@ -60,9 +60,44 @@ HEDDLE_DETAIL_FN T reduce_sequence(const In& in, std::size_t count, const Op& op
   return result;
 }
 
+/// The running sums of `count` 32-bit values, a multiple of eight, in AVX2's vectors. It adds in the same order as
+/// `scan_vectors`.
+template <scan_kind Kind, class T>
+struct wide_sums {
+  template <isa>
+  HEDDLE_DETAIL_FN static void execute(const T* in, T* out, std::size_t count, T* running) {
+    typedef T vector __attribute__((vector_size(32)));  // NOLINT(modernize-use-using): as above
+    const vector zero = {};
+    vector carry = *running - zero;
+    HEDDLE_DETAIL_GCC_PRAGMA("GCC unroll 2")
+    for (std::size_t i = 0; i < count; i += 8) {
+      vector x;
+      __builtin_memcpy(&x, in + i, sizeof x);
+      x += __builtin_shufflevector(zero, x, 3, 8, 9, 10, 7, 12, 13, 14);  // within each half, which is cheaper
+      x += __builtin_shufflevector(zero, x, 0, 1, 8, 9, 4, 5, 12, 13);
+      const vector halves = __builtin_shufflevector(x, x, 3, 3, 3, 3, 7, 7, 7, 7);
+      x += __builtin_shufflevector(zero, halves, 0, 1, 2, 3, 8, 9, 10, 11);
+      if constexpr (Kind == scan_kind::exclusive) x = __builtin_shufflevector(zero, x, 7, 8, 9, 10, 11, 12, 13, 14);
+      x += carry;
+      __builtin_memcpy(out + i, &x, sizeof x);
+      carry += halves + __builtin_shufflevector(halves, halves, 4, 5, 6, 7, 0, 1, 2, 3);
+    }
+    *running = carry[0];
+  }
+};
+
 /// Scans 32-bit values, two vectors a step so that fewer steps wait for the carry. Gives how many values it did.
 template <scan_kind Kind, class T, class Op>
 HEDDLE_DETAIL_FN std::size_t scan_vectors(const T* in, T* out, std::size_t count, T& running, const Op& op) {
+  const std::size_t whole = count - count % 8;
+#ifdef HEDDLE_DETAIL_DISPATCH
+  if constexpr (operator_of<Op, plus, T>) {
+    if (whole > 64 && best_isa() != isa::baseline) {
+      compiled_for<isa::avx2>::call<wide_sums<Kind, T>>(in, out, whole, &running);
+      return whole;
+    }
+  }
+#endif
   using vector = typename narrow<T>::vector;
   const auto apply = untyped(op);
   const T none = identity<Op, T>();
@@ -80,7 +115,6 @@ HEDDLE_DETAIL_FN std::size_t scan_vectors(const T* in, T* out, std::size_t count
     const vector result = apply(carry, Kind == scan_kind::inclusive ? x : shifted(before, x));
     __builtin_memcpy(out + i, &result, sizeof result);
   };
-  const std::size_t whole = count - count % 8;
   for (std::size_t i = 0; i < whole; i += 8) {
     const vector low = scanned(i);
     const vector high = apply(last(low), scanned(i + 4));
