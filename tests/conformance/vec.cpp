@@ -71,6 +71,8 @@ DEVICE_TEST(vec, loads_and_stores_at_any_address) {
   check_load_and_store<std::int64_t, 8>(q);
 }
 
+static_assert(heddle::mad(2., 3., 4.) == 10);
+
 DEVICE_TEST(vec, assignments_and_mad_work_on_each_element) {
   using four = vec<float, 4>;
   auto x = q.upload(std::vector<four>{{1, -2, 3, 0.5F}, {4, 0, -1, 2}, {1, 1, 1, 1}});

@@ -7,19 +7,12 @@
 #include <heddle/core/macros.hpp>
 #include <type_traits>
 
-#ifdef HEDDLE_DETAIL_CLANG_HOST_PASS  // the other compilers fuse a product and a sum across functions anyway
-#define HEDDLE_DETAIL_MAY_FUSE _Pragma("clang fp contract(fast)")
-#else
-#define HEDDLE_DETAIL_MAY_FUSE
-#endif
-
 // Unless told, a host compiler passes a vec as two halves, and may rebuild it from those at every use. This returns
 // `a op b` by way of `to`, which `declaration` names.
 #ifndef HEDDLE_DETAIL_DEVICE_PASS
 #define HEDDLE_DETAIL_IN_ONE_REGISTER(declaration, a, op, b)       \
   if constexpr (N >= 4 && sizeof(T) >= 4) {                        \
     if (!std::is_constant_evaluated()) {                           \
-      HEDDLE_DETAIL_MAY_FUSE                                       \
       typedef T lanes __attribute__((vector_size(sizeof(T) * N))); \
       lanes x, y;                                                  \
       spread(x, a);                                                \
@@ -146,7 +139,6 @@ public:
   HEDDLE_DETAIL_ELEMENTWISE(>>, std::is_integral_v)
 #undef HEDDLE_DETAIL_ELEMENTWISE
 #undef HEDDLE_DETAIL_IN_ONE_REGISTER
-#undef HEDDLE_DETAIL_MAY_FUSE
 
   HEDDLE_DETAIL_FN constexpr vec operator+() const { return *this; }
   /// A difference from -0, so that a zero changes its sign too.
@@ -214,17 +206,28 @@ private:
 template <class T, std::same_as<T>... Rest>
 vec(T, Rest...) -> vec<T, 1 + sizeof...(Rest)>;
 
-/// `a * b + c`, as in SYCL. Unlike the operators, it lets g++ join the vecs of neighbouring items into wider vectors.
+/// `a * b + c`, fused or not, as in SYCL.
+template <std::floating_point T>
+HEDDLE_DETAIL_FN constexpr T mad(T a, T b, T c) {
+  return a * b + c;
+}
+
+/// Unlike the operators, this lets clang fuse, and g++ join the vecs of neighbouring items into wider vectors.
 template <std::floating_point T, int N>
 HEDDLE_DETAIL_FN constexpr vec<T, N> mad(const vec<T, N>& a, const vec<T, N>& b, const vec<T, N>& c) {
-#if defined(HEDDLE_DETAIL_DEVICE_PASS) || defined(__clang__)
-  return a * b + c;
-#else
+#ifdef HEDDLE_DETAIL_CLANG_HOST_PASS
+  if constexpr (N >= 4) {
+    if (!std::is_constant_evaluated()) {
+      using lanes [[gnu::vector_size(sizeof a)]] = T;
+      const lanes sums = __builtin_bit_cast(lanes, a) * __builtin_bit_cast(lanes, b) + __builtin_bit_cast(lanes, c);
+      return __builtin_bit_cast(vec<T, N>, sums);
+    }
+  }
+#endif
   vec<T, N> result{};
   HEDDLE_UNROLL
   for (int i = 0; i < N; ++i) result[i] = a[i] * b[i] + c[i];
   return result;
-#endif
 }
 
 }  // namespace heddle

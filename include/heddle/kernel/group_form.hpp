@@ -96,8 +96,8 @@ private:
   /// Covers the logical range with tiles of the group's size.
   ///
   /// A step of `size` would do. But nvcc then unrolls a range of unknown length too, which leaves a user's own loop
-  /// around it, as in a sum by halving, too large to unroll. So a row steps by the tile's own extent, unless the
-  /// compiler can see that all its tiles are whole.
+  /// around it, as in a sum by halving, too large to unroll. So one dimension alone steps by the tile's extent, unless
+  /// the compiler can see that all its tiles are whole.
   template <int D, class F>
   HEDDLE_DETAIL_FN void run_tiles(const range<Dimensions>& logical, id<Dimensions> tile, range<Dimensions> bounds,
                                   F& f) const {

@@ -46,6 +46,12 @@ HEDDLE_DETAIL_FN void team_for_each(const checked_team<Width, Shape, Kind>& t, c
   nested(nesting::item, [&] { team_for_each(unchecked(t), f); });
 }
 
+template <std::uint32_t Width, class Shape, team_kind Kind, int N, class F>
+HEDDLE_DETAIL_FN void team_for_each_nested(const checked_team<Width, Shape, Kind>& t, const range<N>& all, const F& f) {
+  require_between_loops(Kind == team_kind::group, "parallel_for_work_item");
+  nested(nesting::item, [&] { team_for_each_nested(unchecked(t), all, f); });
+}
+
 template <std::uint32_t Width, class Shape, team_kind Kind, class F>
 HEDDLE_DETAIL_FN void team_for_each_lane(const checked_team<Width, Shape, Kind>& t, lane_mask<Width> lanes,
                                          const F& f) {

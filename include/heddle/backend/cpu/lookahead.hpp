@@ -13,6 +13,7 @@ class lookahead {
 public:
   /// Follows a large view that has the shape of the grid, or that and a halo of at most a group on each side.
   template <class T>
+    requires requires { sizeof(T); }
   void consider(const view<T, 3>& v, const range<3>& groups, const range<3>& size) {
     follow({reinterpret_cast<std::uintptr_t>(v.data()), v.extents(), range<3>{v.stride(0), v.stride(1), 1} * sizeof(T)},
            groups, size);
