@@ -8,7 +8,7 @@ Panel = namedtuple("Panel", "title subtitle bars")
 
 MEAN = "Geometric mean"
 LEFT, PANEL, ROW = 125, 205, 20
-LOWEST, HIGHEST = 1 / 16, 8  # longer bars are cut
+LOWEST, HIGHEST = 1 / 4, 2.5  # longer bars are cut
 INK, FAINT, GRID, BAR, MISS = "#1f2328", "#656d76", "#e6e8eb", "#2f6fb3", "#e08a1e"
 
 
@@ -32,7 +32,7 @@ def draw_panel(panel, rows, left, top):
     height = ROW * len(rows)
     yield text(left + PANEL / 2, top - 24, panel.title, "middle", bold=True)
     yield text(left + PANEL / 2, top - 9, panel.subtitle, "middle", 11, FAINT)
-    for tick, label in ((1 / 16, "1/16"), (1 / 4, "1/4"), (1, "1"), (4, "4")):
+    for tick, label in ((1 / 4, "1/4"), (1 / 2, "1/2"), (1, "1"), (2, "2")):
         yield box(x_of(tick) - 0.5, top, 1, height, FAINT if tick == 1 else GRID)
         yield text(x_of(tick), top + height + 14, label, "middle", 10, FAINT)
     for name, (ratio, missed) in panel.bars.items():
@@ -44,8 +44,9 @@ def draw_panel(panel, rows, left, top):
 
 def draw(setting, devices):
     """`devices` holds a list of panels for each band of the chart."""
-    parts, top, width = [], 110, LEFT + 4 * PANEL
-    for panels in filter(None, devices):
+    bands = [panels for panels in devices if panels]
+    parts, top, width = [], 110, LEFT + max([3, *map(len, bands)]) * PANEL + 16
+    for panels in bands:
         rows = [*dict.fromkeys(name for panel in panels for name in panel.bars if name != MEAN), MEAN]
         parts += [text(LEFT - 8, top + ROW * i + 14, name, "end", bold=name == MEAN) for i, name in enumerate(rows)]
         parts.append(box(16, top + ROW * (len(rows) - 1), LEFT - 32 + PANEL * len(panels), 1, GRID))
