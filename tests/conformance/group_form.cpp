@@ -220,8 +220,8 @@ DEVICE_TEST(group_form, a_group_of_one_dimension_takes_a_range_of_more_by_linear
     heddle::buffer<turn, 2> out{q, logical};
     q.fill(out, turn{});
     q.parallel_for_work_group(grid{1, 48}, record_nested_turns{}, out);
-    std::vector<turn> expected;
-    for (std::size_t i = 0; i < logical.size(); ++i) expected.push_back({1, i, i % 48, i % 48, i / 48, i / 48, true});
+    std::vector<turn> expected(logical.size());
+    for (std::size_t i = 0; i < logical.size(); ++i) expected[i] = {1, i, i % 48, i % 48, i / 48, i / 48, true};
     EXPECT_TRUE(q.download(out) == expected) << logical[0] << " by " << logical[1];
   }
 }
