@@ -1,5 +1,4 @@
 find_package(benchmark REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(heddle-bench-harness STATIC harness.cpp)
 target_include_directories(heddle-bench-harness PUBLIC .)
@@ -10,7 +9,7 @@ heddle_warnings(heddle-bench-harness)
 # The suite. heddle-bench-kernels has every workload, and heddle-bench-NAME those of workloads/NAME.cpp alone.
 include(workloads/list.cmake)
 add_library(heddle-bench-suite STATIC trial.cpp suite.cpp)
-target_link_libraries(heddle-bench-suite PUBLIC heddle::heddle heddle-bench-harness PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+target_link_libraries(heddle-bench-suite PUBLIC heddle::heddle heddle-bench-harness PRIVATE ${CMAKE_DL_LIBS})
 heddle_warnings(heddle-bench-suite)
 string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
 string(REGEX MATCH "-O[^ ]*" level "${CMAKE_CXX_FLAGS_${type}}")
@@ -58,6 +57,8 @@ if(HEDDLE_ICPX)
   endif()
 endif()
 
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
 # The peers are built for this very processor. heddle gets no such flag, and picks its instructions at run time.
 add_library(heddle-bench-openmp STATIC peers/openmp.cpp peers/fibers.cpp
             collective_peers_openmp.cpp algorithm_peers_openmp.cpp)
@@ -70,7 +71,7 @@ endif()
 target_link_libraries(heddle-bench-openmp PUBLIC OpenMP::OpenMP_CXX)
 heddle_warnings(heddle-bench-openmp)
 
-target_link_libraries(heddle-bench-suite PRIVATE heddle-bench-openmp)
+target_link_libraries(heddle-bench-suite PRIVATE heddle-bench-openmp)  # with which trial.cpp gets OpenMP too
 if(TARGET clusters)  # one of the examples
   target_sources(heddle-bench-openmp PRIVATE peers/clustering.cpp)
   target_include_directories(heddle-bench-openmp PRIVATE ${PROJECT_SOURCE_DIR}/examples/clusters)
