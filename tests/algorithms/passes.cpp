@@ -55,6 +55,19 @@ ALGORITHM_TEST(reduce_and_scan, keep_the_order_of_operands) {
   test::for_each_input(q, [&](auto& x) { check_reduce_and_scans<Version>(q, as<affine>(x), affine{11}, then{}); });
 }
 
+ALGORITHM_TEST(reduce_and_scan, keep_the_sign_of_zero) {
+  for (const std::size_t n : {1, 9, 100, 70'001}) {
+    const vector<float> zeros(n, -0.F);
+    check_reduce_and_scans<Version>(q, zeros, -0.F, plus<>{});
+    const guarded in{q, zeros};
+    const guarded<float> total{q, 1}, out{q, n};
+    heddle::reduce<Version>(q, in.view, total.view, -0.F, plus<>{}, heddle::reproducible);
+    heddle::inclusive_scan<Version>(q, in.view, out.view, plus<>{}, heddle::reproducible);
+    EXPECT_TRUE(total.holds({-0.F})) << n;
+    EXPECT_TRUE(out.holds(zeros)) << n;
+  }
+}
+
 struct square {
   HEDDLE_FN int operator()(std::int8_t x) const { return x * x; }
 };

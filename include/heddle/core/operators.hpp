@@ -75,6 +75,15 @@ HEDDLE_DETAIL_FN constexpr T identity() {
   if constexpr (known_operator<Op, T>) return identity_or_void<Op, T>();
 }
 
+/// The value to pad a sequence with, as it changes no bit of any other. That is the identity, except in a
+/// floating-point sum: SYCL's identity there is +0, which would turn -0 into +0.
+template <class Op, class T>
+HEDDLE_DETAIL_FN constexpr T neutral() {
+  constexpr bool has_signed_zero = operator_of<Op, plus, T> && !std::integral<T> && known_operator<Op, T>;
+  if constexpr (has_signed_zero) return static_cast<T>(-0.F);
+  else return identity<Op, T>();
+}
+
 /// `op(a, b)` as a T: small integers wrap instead of growing to int.
 template <class Op, class T>
 HEDDLE_DETAIL_FN constexpr T combine(const Op& op, const T& a, const T& b) {

@@ -41,7 +41,8 @@ HEDDLE_DETAIL_FN T joint_reduce(const Group& g, const In* first, const In* last,
 /// The same, starting from the operator's known identity.
 template <concepts::group Group, concepts::device_copyable In, detail::operator_on<In> Op>
 HEDDLE_DETAIL_FN In joint_reduce(const Group& g, const In* first, const In* last, Op op) {
-  return heddle::joint_reduce(g, first, last, detail::identity<Op, In>(), op);
+  return heddle::joint_reduce(g, first, last, first == last ? detail::identity<Op, In>() : detail::neutral<Op, In>(),
+                              op);
 }
 
 template <concepts::group Group, concepts::device_copyable In, std::predicate<In> Test>
@@ -85,7 +86,8 @@ HEDDLE_DETAIL_FN Out* joint_exclusive_scan(const Group& g, const In* first, cons
 template <concepts::group Group, concepts::device_copyable In, concepts::device_copyable Out,
           detail::operator_on<Out> Op>
 HEDDLE_DETAIL_FN Out* joint_exclusive_scan(const Group& g, const In* first, const In* last, Out* result, Op op) {
-  return heddle::joint_exclusive_scan(g, first, last, result, detail::identity<Op, Out>(), op);
+  [[maybe_unused]] const Out start = detail::identity<Op, Out>();  // refuses an operator that has none
+  return detail::joint_scan<detail::scan_kind::exclusive>(g, first, last, result, detail::no_init{}, op);
 }
 
 /// Sorts stably and in place. On a GPU it needs no second array, and does O(n log² n) work.

@@ -24,7 +24,7 @@ struct reduce_columns {
                             T* sums) const {
     std::size_t first = group.get_group_linear_id() * share;
     const std::size_t end = lesser(first + share, n);
-    auto sum = heddle::private_memory<T>(group, identity<Op, T>());
+    auto sum = heddle::private_memory<T>(group, neutral<Op, T>());
     for (; end - first >= Tile::size; first += Tile::size) {
       group.parallel_for_work_item(no_barrier, [&](auto item) {
         const In column = in + first + item.get_local_linear_id();

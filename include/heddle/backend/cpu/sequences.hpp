@@ -66,9 +66,9 @@ template <scan_kind Kind, class T>
 struct wide_sums {
   template <isa>
   HEDDLE_DETAIL_FN static void execute(const T* in, T* out, std::size_t count, T* running) {
-    typedef T vector __attribute__((vector_size(32)));  // NOLINT(modernize-use-using): as above
-    const vector zero = {};
-    vector carry = *running - zero;
+    typedef T vector __attribute__((vector_size(32)));    // NOLINT(modernize-use-using): as above
+    const vector zero = neutral<plus<>, T>() - vector{};  // subtracting +0 broadcasts a value with its sign
+    vector carry = *running - vector{};
     HEDDLE_DETAIL_GCC_PRAGMA("GCC unroll 2")
     for (std::size_t i = 0; i < count; i += 8) {
       vector x;
@@ -100,7 +100,7 @@ HEDDLE_DETAIL_FN std::size_t scan_vectors(const T* in, T* out, std::size_t count
 #endif
   using vector = typename narrow<T>::vector;
   const auto apply = untyped(op);
-  const T none = identity<Op, T>();
+  const T none = neutral<Op, T>();
   const vector nones = {none, none, none, none};
   const auto shifted = [](vector before, vector x) { return __builtin_shufflevector(before, x, 3, 4, 5, 6); };
   const auto last = [](vector x) { return __builtin_shufflevector(x, x, 3, 3, 3, 3); };
@@ -144,7 +144,9 @@ HEDDLE_DETAIL_FN T scan_sequence(const In& in, const Out& out, std::size_t count
     }
     return running;
   } else if constexpr (known_operator<Op, T> || Kind == scan_kind::exclusive) {
-    return scan_sequence<T, Kind>(in, out, count, identity<Op, T>(), op);
+    const T total = scan_sequence<T, Kind>(in, out, count, neutral<Op, T>(), op);
+    if constexpr (Kind == scan_kind::exclusive && !std::integral<T>) out[0] = static_cast<result>(identity<Op, T>());
+    return total;
   } else {
     T running = static_cast<T>(in[0]);
     out[0] = static_cast<result>(running);

@@ -29,7 +29,7 @@ HEDDLE_DETAIL_FN T team_joint_reduce(const Team& team, const In& in, std::size_t
   team_barrier(team);
   T result = init;
   if constexpr (known_operator<Op, T>) {  // neighbours read neighbours, which reorders the operands
-    T own = identity<Op, T>();
+    T own = neutral<Op, T>();
     for (std::size_t i = team.rank(); i < count; i += team.size()) own = combine(op, own, static_cast<T>(in[i]));
     result = combine(op, init, team_reduce<T>(team, own, op));
   } else {
@@ -63,11 +63,14 @@ HEDDLE_DETAIL_FN void team_joint_scan(const Team& team, const In* in, std::size_
 
   team_barrier(team);
   if constexpr (known_operator<Op, T>) {
-    T start = identity<Op, T>();
+    T start = neutral<Op, T>();
     if constexpr (has_init) start = init;
     scan_tiles(
-        start, [&](std::size_t i) { return i < count ? static_cast<T>(in[i]) : identity<Op, T>(); },
+        start, [&](std::size_t i) { return i < count ? static_cast<T>(in[i]) : neutral<Op, T>(); },
         [](const T& x) { return x; }, op);
+    if constexpr (Kind == scan_kind::exclusive && !has_init && !std::integral<T>) {
+      if (team.rank() == 0 && count != 0) out[0] = static_cast<Out>(identity<Op, T>());
+    }
   } else {
     const maybe<T> absent = zeroed<maybe<T>>().value;
     maybe<T> start = absent;

@@ -229,7 +229,7 @@ HEDDLE_DETAIL_FN slot<T> team_scan(const Team& team, const Values& values, Out& 
     for (std::size_t k = 0; k < values_in<Values>; ++k) {
       const T value = static_cast<T>(nth_value(values, k));
       if (!inclusive) nth_value(out, k) = running;
-      const bool opens = inclusive && std::same_as<Init, no_init> && is_first && k == 0;
+      const bool opens = std::same_as<Init, no_init> && is_first && k == 0;
       running = opens ? value : combine(op, running, value);
       if (inclusive) nth_value(out, k) = running;
     }
