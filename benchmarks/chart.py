@@ -1,10 +1,15 @@
 """Draws ratios as an SVG chart: panels of bars that grow from 1 on a logarithmic scale."""
-from collections import namedtuple
+from collections.abc import Iterable, Iterator
 from html import escape
 from math import log2
+from typing import NamedTuple
 
-# `bars` maps a row's name to its ratio and whether that misses the target.
-Panel = namedtuple("Panel", "title subtitle bars")
+
+class Panel(NamedTuple):
+    title: str
+    subtitle: str
+    bars: dict[str, tuple[float, bool]]  # a row's ratio, and whether that misses the target
+
 
 MEAN = "Geometric mean"
 LEFT, PANEL, ROW = 125, 205, 20
@@ -12,21 +17,22 @@ LOWEST, HIGHEST = 1 / 4, 2.5  # longer bars are cut
 INK, FAINT, GRID, BAR, MISS = "#1f2328", "#656d76", "#e6e8eb", "#2f6fb3", "#e08a1e"
 
 
-def number(x):
+def number(x: float) -> str:
     return f"{x:.2f}" if x < 10 else f"{x:.1f}" if x < 100 else f"{x:.0f}"
 
 
-def text(x, y, words, anchor="start", size=12, fill=INK, bold=False):
+def text(x: float, y: int, words: str, anchor: str = "start", size: int = 12, fill: str = INK,
+         bold: bool = False) -> str:
     return (f'<text x="{x:.1f}" y="{y}" text-anchor="{anchor}" font-size="{size}" fill="{fill}" '
             f'font-weight="{"bold" if bold else "normal"}">{escape(words)}</text>')
 
 
-def box(x, y, width, height, fill):
+def box(x: float, y: int, width: float, height: int, fill: str) -> str:
     return f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="{height}" fill="{fill}"/>'
 
 
-def draw_panel(panel, rows, left, top):
-    def x_of(ratio):
+def draw_panel(panel: Panel, rows: list[str], left: int, top: int) -> Iterator[str]:
+    def x_of(ratio: float) -> float:
         return left + 8 + (PANEL - 48) * log2(min(max(ratio, LOWEST), HIGHEST) / LOWEST) / log2(HIGHEST / LOWEST)
 
     height = ROW * len(rows)
@@ -42,7 +48,7 @@ def draw_panel(panel, rows, left, top):
         yield text(end + 5, y + 14, number(ratio), size=11, bold=name == MEAN)
 
 
-def draw(setting, devices):
+def draw(setting: str, devices: Iterable[list[Panel]]) -> str:
     """`devices` holds a list of panels for each band of the chart."""
     bands = [panels for panels in devices if panels]
     parts, top, width = [], 110, LEFT + max([3, *map(len, bands)]) * PANEL + 16
@@ -54,8 +60,8 @@ def draw(setting, devices):
             parts += draw_panel(panel, rows, LEFT + PANEL * i, top)
         top += ROW * len(rows) + 80
     return "\n".join([
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top - 50}" '
-        'font-family="Helvetica, Arial, sans-serif">',
+        (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top - 50}" '
+         'font-family="Helvetica, Arial, sans-serif">'),
         box(0, 0, width, top - 50, "#ffffff"),
         text(16, 28, "heddle's time over the peer's: lower is faster", size=16, bold=True),
         text(16, 48, setting, fill=FAINT),

@@ -10,6 +10,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
+from typing import Any
 
 sys.dont_write_bytecode = True
 import chart
@@ -17,6 +18,9 @@ import chart
 ROOT = Path(__file__).resolve().parent.parent
 NO_BARRIER = {"copy", "mul", "add", "triad", "empty"}
 COMPUTE_BOUND = "^cpu/(matmul4x4|nbody)/"
+
+Times = dict[str, float]  # milliseconds, by entrant
+Workloads = dict[str, Times]
 
 
 @dataclass
@@ -26,16 +30,16 @@ class Column:
     title: str
     ours: str
     theirs: str
-    target: float = None
-    mean_target: float = None
-    barriers: bool = None  # only for workloads with, or without, barriers
+    target: float | None = None
+    mean_target: float | None = None
+    barriers: bool | None = None  # only for workloads with, or without, barriers
     charted: bool = False
 
-    def describe_targets(self):
+    def describe_targets(self) -> str:
         bounds = [f"{x:.2f} {scope}" for x, scope in ((self.target, "each"), (self.mean_target, "for the mean")) if x]
         return "target: " + ", ".join(bounds) if bounds else ""
 
-    def ratios(self, workloads):
+    def ratios(self, workloads: Workloads) -> dict[str, float]:
         return {
             name: ms[self.ours] / ms[self.theirs]
             for name, ms in workloads.items()
@@ -43,7 +47,7 @@ class Column:
         }
 
 
-def forms_over(peer, title, target=None, mean_target=None):
+def forms_over(peer: str, title: str, target: float | None = None, mean_target: float | None = None) -> list[Column]:
     fixed = [Column(f"{form.title()} / {title}", form, peer, target, mean_target, charted=True)
              for form in ("flat", "group", "item")]
     return fixed + [Column(f"{form.title()}, run-time size / {title}", f"{form}_rt", peer) for form in ("group", "item")]
@@ -67,7 +71,8 @@ TABLES = {
 PEERS = {"openmp": "OpenMP", "dpcpp": "DPC++", "fibers": "bare fibers", "cuda": "CUDA"}
 
 
-def run_suite(program, rows, entrants, threads=None):
+def run_suite(program: Path, rows: str, entrants: str,
+              threads: int | None = None) -> tuple[dict[str, str], dict[str, Workloads], list[str]]:
     """Gives the context, the medians as {device: {workload: {entrant: ms}}}, and the disagreements."""
     # Bound threads would confine DPC++ to one core, and LLVM's OpenMP would spin for 200 ms of its turn.
     environment = {k: v for k, v in os.environ.items() if k not in ("OMP_PROC_BIND", "OMP_PLACES")}
@@ -75,14 +80,15 @@ def run_suite(program, rows, entrants, threads=None):
     if threads:
         environment["OMP_NUM_THREADS"] = str(threads)
     with tempfile.NamedTemporaryFile() as out:
-        command = [program, f"--benchmark_filter={rows}", f"--benchmark_out={out.name}", f"--entrants={entrants}"]
-        status = subprocess.run(command, env=environment, stdout=subprocess.DEVNULL).returncode
+        command = [str(program), f"--benchmark_filter={rows}", f"--benchmark_out={out.name}", f"--entrants={entrants}"]
+        status = subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=False).returncode
         if status not in (0, 1):
             sys.exit(f"{program} failed with status {status}")
         if not (text := out.read()):
             sys.exit(f"no row matches '{rows}'; their names are like cpu/transpose")
     raw = json.loads(text)
-    times, disagreements = {}, []
+    times: dict[str, Workloads] = {}
+    disagreements = []
     names = {name for _, columns in TABLES.values() for c in columns for name in (c.ours, c.theirs)}
     for row in raw["benchmarks"]:
         device, workload = row["name"].split("/")[:2]
@@ -92,9 +98,10 @@ def run_suite(program, rows, entrants, threads=None):
     return raw["context"], times, disagreements
 
 
-def measure_scaling(program, cores):
+def measure_scaling(program: Path, cores: int) -> tuple[dict[str, dict[int, Times]], list[str]]:
     """Gives {workload: {threads: {entrant: ms}}} and the disagreements."""
-    scaling, disagreements = {}, []
+    scaling: dict[str, dict[int, Times]] = {}
+    disagreements = []
     for threads in [1 << k for k in range(cores.bit_length()) if 1 << k < cores] + [cores]:
         _, times, differing = run_suite(program, COMPUTE_BOUND, "group", threads)
         disagreements += differing
@@ -103,9 +110,9 @@ def measure_scaling(program, cores):
     return scaling, disagreements
 
 
-def measure_compile_time(compiler):
+def measure_compile_time(compiler: str) -> dict[str, float]:
     """Gives the least of three CPU times, in seconds, for the first program and for three standard headers."""
-    def seconds(source):
+    def seconds(source: str) -> float:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         subprocess.run([compiler, "-std=c++20", "-O2", f"-I{ROOT}/include", "-xc++", "-c", "-", "-o", os.devnull],
                        input=source, text=True, check=True)
@@ -118,15 +125,15 @@ def measure_compile_time(compiler):
     return {"first_program_s": min(ours), "standard_headers_s": min(theirs)}
 
 
-def misses(ratio, target):
+def misses(ratio: float, target: float | None) -> bool:
     return target is not None and round(ratio, 2) > target
 
 
-def cell(ratio, target=None):
+def cell(ratio: float | None, target: float | None = None) -> str:
     return "" if ratio is None else chart.number(ratio) + ("!" if misses(ratio, target) else "")
 
 
-def print_table(rows):
+def print_table(rows: list[list[str]]) -> None:
     """In Markdown, with the columns aligned for a terminal."""
     widths = [max(len(row[i]) for row in rows) for i in range(len(rows[0]))]
     rows.insert(1, ["-" * widths[0]] + ["-" * (width - 1) + ":" for width in widths[1:]])
@@ -135,7 +142,7 @@ def print_table(rows):
     print()
 
 
-def report_device(device, workloads):
+def report_device(device: str, workloads: Workloads) -> list[chart.Panel]:
     """Prints its table, and gives the chart's panels."""
     reference, columns = TABLES[device]
     entered = {name for ms in workloads.values() for name in ms}
@@ -152,10 +159,10 @@ def report_device(device, workloads):
     return [chart.Panel(c.title, c.describe_targets(),
                         {**{name: (x, misses(x, c.target)) for name, x in r.items()},
                          chart.MEAN: (mean, misses(mean, c.mean_target or c.target))})
-            for c, r, mean in zip(columns, ratios, means) if c.charted and r]
+            for c, r, mean in zip(columns, ratios, means) if c.charted and mean is not None]
 
 
-def report(results):
+def report(results: dict[str, Any]) -> dict[str, list[chart.Panel]]:
     print("heddle's time over the peer's; ! marks a missed target.\n" + results["setting"] + "\n")
     panels = {device: report_device(device, workloads) for device, workloads in results["ms"].items()}
     entered = {name for workloads in results["ms"].values() for ms in workloads.values() for name in ms}
@@ -176,7 +183,7 @@ def report(results):
     return panels
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder, which also gets the results")
     parser.add_argument("--rows", default="", help="a regular expression; it leaves out scaling and compile time")
@@ -186,7 +193,8 @@ def main():
     program = options.build / "bin/heddle-bench-kernels"
     context, times, disagreements = run_suite(program, options.rows or ".", options.entrants)
     devices = [f"{context[d]}, {context[d + '_units']} {'cores' if d == 'cpu' else 'units'}" for d in times]
-    results = {"setting": "; ".join(devices + [context["compiler"]]), "date": context["date"], "ms": times}
+    setting = "; ".join(devices + [context["compiler"]])
+    results: dict[str, Any] = {"setting": setting, "date": context["date"], "ms": times}
     if not options.rows:
         if (cores := int(context.get("cpu_units", 1))) > 1:
             results["scaling_ms"], differing = measure_scaling(program, cores)
@@ -196,7 +204,7 @@ def main():
 
     panels = report(results)
     (options.build / "results.json").write_text(json.dumps(results, indent=2) + "\n")
-    (options.build / "chart.svg").write_text(chart.draw(results["setting"], panels.values()))
+    (options.build / "chart.svg").write_text(chart.draw(setting, panels.values()))
     print(f"Wrote results.json and chart.svg in {options.build}.")
     sys.exit("\n".join(disagreements) or None)
 
