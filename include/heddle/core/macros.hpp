@@ -15,6 +15,13 @@
 #define HEDDLE_DETAIL_CLANG_HOST_PASS 1
 #endif
 
+// The architecture whose PTX this pass may write, such as 900, or else 0.
+#if defined(HEDDLE_DETAIL_NVCC) && defined(__CUDA_ARCH__)
+#define HEDDLE_DETAIL_PTX __CUDA_ARCH__
+#else
+#define HEDDLE_DETAIL_PTX 0
+#endif
+
 #if defined(__CUDACC__) || defined(__HIP__)
 #define HEDDLE_DETAIL_HOST_DEVICE __attribute__((host, device))
 #else

@@ -11,7 +11,7 @@ namespace {
 isa supported_isa() {
 #ifdef __x86_64__
   __builtin_cpu_init();
-  // Every processor with these has BMI1, LZCNT and POPCNT too.
+  // Every processor with these has F16C, BMI1, LZCNT and POPCNT too.
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2")) {
     return isa::baseline;
   }

@@ -46,7 +46,7 @@ struct compiled_for {
 
 #if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(HEDDLE_NO_CPU_DISPATCH)
 #define HEDDLE_DETAIL_DISPATCH 1
-#define HEDDLE_DETAIL_AVX2 "avx2,fma,bmi,bmi2,lzcnt,popcnt"
+#define HEDDLE_DETAIL_AVX2 "avx2,fma,f16c,bmi,bmi2,lzcnt,popcnt"
 
 template <>
 struct compiled_for<isa::avx2> {
