@@ -72,9 +72,9 @@ target_link_libraries(heddle-bench-openmp PUBLIC OpenMP::OpenMP_CXX)
 heddle_warnings(heddle-bench-openmp)
 
 target_link_libraries(heddle-bench-suite PRIVATE heddle-bench-openmp)  # with which trial.cpp gets OpenMP too
-if(TARGET clusters)  # one of the examples
+if(TARGET clusters)  # from apps
   target_sources(heddle-bench-openmp PRIVATE peers/clustering.cpp)
-  target_include_directories(heddle-bench-openmp PRIVATE ${PROJECT_SOURCE_DIR}/examples/clusters)
+  target_include_directories(heddle-bench-openmp PRIVATE ${PROJECT_SOURCE_DIR}/apps/clusters)
   target_sources(heddle-bench-kernels PRIVATE workloads/clustering.cpp)
   target_link_libraries(heddle-bench-kernels PRIVATE clusters)
 endif()

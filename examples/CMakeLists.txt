@@ -1,8 +1,6 @@
 heddle_add_program(example-first KERNELS first.cpp)
 add_test(NAME example.first COMMAND example-first)
 set_tests_properties(example.first PROPERTIES PASS_REGULAR_EXPRESSION "^512 512 512 464")
-add_subdirectory(clusters)
-add_subdirectory(heat)
 
 # These check their own results.
 foreach(name compaction histogram matmul)

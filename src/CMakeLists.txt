@@ -14,20 +14,20 @@ add_library(heddle
   host/table.cpp
   host/trace_file.cpp
   host/transfer.cpp
-  backend/cpu/background.cpp
-  backend/cpu/context.cpp
-  backend/cpu/cores.cpp
-  backend/cpu/device.cpp
-  backend/cpu/divergence.cpp
+  backend/cpu/queue/background.cpp
+  backend/cpu/fibers/context.cpp
+  backend/cpu/threads/cores.cpp
+  backend/cpu/queue/device.cpp
+  backend/cpu/fibers/divergence.cpp
   backend/cpu/isa.cpp backend/cpu/lookahead.cpp
-  backend/cpu/parallel_task.cpp
+  backend/cpu/threads/parallel_task.cpp
   backend/cpu/sanitizers.cpp
-  backend/cpu/scheduler.cpp
-  backend/cpu/stack.cpp
-  backend/cpu/task_list.cpp
-  backend/cpu/thread_count.cpp
-  backend/cpu/transfers.cpp
-  backend/cpu/worker.cpp
+  backend/cpu/fibers/scheduler.cpp
+  backend/cpu/fibers/stack.cpp
+  backend/cpu/queue/task_list.cpp
+  backend/cpu/threads/thread_count.cpp
+  backend/cpu/queue/transfers.cpp
+  backend/cpu/threads/worker.cpp
   backend/gpu/launch.cpp
   launch/checks.cpp
   launch/devices.cpp
@@ -52,11 +52,11 @@ heddle_warnings(heddle)
 
 if(HEDDLE_TBB)
   find_package(TBB REQUIRED)
-  target_sources(heddle PRIVATE backend/cpu/threads_tbb.cpp)
+  target_sources(heddle PRIVATE backend/cpu/threads/tbb.cpp)
   target_link_libraries(heddle PRIVATE TBB::tbb)
 else()
   find_package(OpenMP REQUIRED COMPONENTS CXX)
-  target_sources(heddle PRIVATE backend/cpu/threads_openmp.cpp)
+  target_sources(heddle PRIVATE backend/cpu/threads/openmp.cpp)
   target_link_libraries(heddle PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
@@ -68,12 +68,12 @@ if(HEDDLE_UCONTEXT)
   target_compile_definitions(heddle PRIVATE HEDDLE_USE_UCONTEXT)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # The fiber switch keeps no shadow stack, so its object must not claim to.
-  set_source_files_properties(backend/cpu/context.cpp PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
+  set_source_files_properties(backend/cpu/fibers/context.cpp PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
 endif()
 
 # These tell the sanitizers what happens, in place of being watched by them.
-set_property(SOURCE backend/cpu/context.cpp backend/cpu/sanitizers.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
-set_property(SOURCE backend/cpu/threads_tbb.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
+set_property(SOURCE backend/cpu/fibers/context.cpp backend/cpu/sanitizers.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
+set_property(SOURCE backend/cpu/threads/tbb.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
 
 if(HEDDLE_BACKEND STREQUAL "cuda")
   target_sources(heddle PRIVATE backend/cuda/runtime.cu)

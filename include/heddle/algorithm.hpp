@@ -30,16 +30,16 @@ void transform(const queue& q, std::index_sequence<I...>, const Arguments& argum
   const std::size_t n = std::get<0>(in).size();
   check("transform", {operand{"an input", std::get<I>(in), n}...}, {operand{"out", out, n}}, in_place::allowed);
   dispatch<Backends>(
-      q, n, [&](const auto& on) { run_transform(on, out.subview(0, n), on.half(f), std::get<I>(in).data()...); });
+      q, n, [&](const auto& on) { run_transform(on, out.subview(0, n), on.lambda(f), std::get<I>(in).data()...); });
 }
 
 template <class Backends, class Order, class In, class T, class Op, class F>
 void reduce(const char* name, const queue& q, view<const In> in, view<T> out, const T& init, const Op& op, const F& f) {
   check(name, {operand{"in", in, in.size()}}, {operand{"out", out, 1}});
   dispatch<Backends>(q, in.size(), [&](const auto& on) {
-    const mapped<T, In, std::remove_cvref_t<decltype(on.half(f))>> source{in.data(), on.half(f)};
-    if constexpr (std::same_as<Order, any_order>) run_reduce(on, source, in.size(), out.data(), init, on.half(op));
-    else run_reduce(on.portably(), source, in.size(), out.data(), init, on.half(op));
+    const mapped<T, In, std::remove_cvref_t<decltype(on.lambda(f))>> source{in.data(), on.lambda(f)};
+    if constexpr (std::same_as<Order, any_order>) run_reduce(on, source, in.size(), out.data(), init, on.lambda(op));
+    else run_reduce(on.portably(), source, in.size(), out.data(), init, on.lambda(op));
   });
   if (in.empty()) q.fill(out.subview(0, 1), init);
 }
@@ -48,8 +48,9 @@ template <class Backends, class Order, class In, class T, class Init, class Op>
 void scan(const char* name, const queue& q, view<const In> in, view<T> out, const Init& init, const Op& op) {
   check(name, {operand{"in", in, in.size()}}, {operand{"out", out, in.size()}}, in_place::allowed);
   dispatch<Backends>(q, in.size(), [&](const auto& on) {
-    if constexpr (std::same_as<Order, any_order>) run_scan(on, in.data(), out.subview(0, in.size()), init, on.half(op));
-    else run_reproducible_scan(on, in.data(), out.subview(0, in.size()), init, on.half(op));
+    if constexpr (std::same_as<Order, any_order>)
+      run_scan(on, in.data(), out.subview(0, in.size()), init, on.lambda(op));
+    else run_reproducible_scan(on, in.data(), out.subview(0, in.size()), init, on.lambda(op));
   });
 }
 
@@ -65,7 +66,7 @@ void select(const char* name, const queue& q, view<const T> in, view<T> out, vie
 template <class Backends, class Key, class Value, class Less>
 void sort(const queue& q, records<Key, Value> data, std::size_t n, const Less& before) {
   dispatch<Backends>(q, n, [&](const auto& on) {
-    const auto order = order_for<Key>(on.half(before));
+    const auto order = order_for<Key>(on.lambda(before));
     if constexpr (requires { run_radix_sort(on, data, n, order); }) run_radix_sort(on, data, n, order);
     else run_merge_sort(on, data, n, order);
   });
@@ -125,7 +126,7 @@ template <class Backends = detail::compiled_backends, detail::algorithm::sequenc
 void copy_if(const queue& q, In&& in, Out&& out, Count&& count, const Predicate& predicate) {
   namespace a = detail::algorithm;
   a::select<Backends>("copy_if", q, a::reading(q, in), a::writing(q, out), a::writing(q, count), [&](const auto& on) {
-    return a::satisfies<std::remove_cvref_t<decltype(on.half(predicate))>>{on.half(predicate)};
+    return a::satisfies<std::remove_cvref_t<decltype(on.lambda(predicate))>>{on.lambda(predicate)};
   });
 }
 
@@ -157,7 +158,7 @@ void reduce_by_key(const queue& q, Keys&& keys, Values&& values, KeysOut&& keys_
   const a::run_writer<detail::value_of<Keys>, detail::value_of<Values>> writer{{keys_out.data(), values_out.data()},
                                                                                count.data()};
   a::dispatch<Backends>(q, n, [&](const auto& on) {
-    run_reduce_by_key(on, a::reading(q, keys), a::reading(q, values).data(), writer, on.half(op));
+    run_reduce_by_key(on, a::reading(q, keys), a::reading(q, values).data(), writer, on.lambda(op));
   });
   if (n == 0) q.fill(view{count.data(), 1}, 0);
 }
@@ -169,14 +170,14 @@ template <class Backends = detail::compiled_backends, detail::algorithm::sequenc
   requires detail::atomic_integer<detail::value_of<Bins>>
 void histogram(const queue& q, In&& in, Bins&& bins, const BinOf& bin_of) {
   namespace a = detail::algorithm;
-  static_assert(!std::floating_point<std::remove_cvref_t<decltype(detail::half_for<false>(bin_of)(*in.data()))>>,
+  static_assert(!std::floating_point<std::remove_cvref_t<decltype(detail::lambda_for<false>(bin_of)(*in.data()))>>,
                 "heddle: histogram's function must give an integer: round as you mean to");
   const auto from = a::reading(q, in);
   const auto to = a::writing(q, bins);
   a::check("histogram", {a::operand{"in", from, from.size()}}, {a::operand{"bins", to, to.size()}});
   a::dispatch<Backends>(q, to.size(), [&](const auto& on) {
     q.fill(to, 0);
-    if (!from.empty()) run_histogram(on, from, to, on.half(bin_of));
+    if (!from.empty()) run_histogram(on, from, to, on.lambda(bin_of));
   });
 }
 

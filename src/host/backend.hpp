@@ -2,7 +2,7 @@
 #pragma once
 
 #include <chrono>
-#include <heddle/backend/launch_info.hpp>
+#include <heddle/host/launch_info.hpp>
 #include <optional>
 
 #include "host/fault_log.hpp"

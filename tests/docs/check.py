@@ -12,6 +12,7 @@ import manual
 SKIPPED = 77
 UNNAMED_TYPES = ["kernels.md", "collectives.md", "model.md"]  # the pages of items, groups and the like
 SETTINGS = {"<environment>": ["host.md"], "<cmake>": ["installing.md", "hip.md", "sycl.md"]}
+TOP_FOLDERS = ("apps", "benchmarks", "driver", "examples", "fronts", "plugin", "src", "tests")
 LINK = re.compile(r"\]\(([^)#]*)#?([^)]*)\)")
 
 
@@ -108,8 +109,7 @@ def commands(pages):
     def read(*patterns):
         return "".join(path.read_text(encoding="utf-8") for pattern in patterns for path in root.glob(pattern))
 
-    cmake = read("CMakeLists.txt", "cmake/*", *(f"{top}/**/CMakeLists.txt" for top in ("benchmarks", "examples", "src",
-                                                                                        "tests", "tools")))
+    cmake = read("CMakeLists.txt", "cmake/*", *(f"{top}/**/CMakeLists.txt" for top in TOP_FOLDERS))
     settings = re.findall(r"HEDDLE_\w+", cmake + read("tests/structure/public_names.txt", "tests/algorithms/*", ".ci/*",
                                                      "src/backend/gpu/*", "include/heddle/core/macros.hpp"))
     programs = re.findall(r"heddle_add_\w+\(([\w-]+)", cmake)
@@ -119,7 +119,7 @@ def commands(pages):
         r"(?:--target |bin/)([\w-]+)": programs.__contains__,
         r"--preset (\w+)": presets.__contains__,
         r"\bmake (\w+)": lambda target: f"\n{target}:" in makefile,
-        r"(?<![\w/.])(?:-I)?((?:benchmarks|examples|tests|tools|\.ci)/[\w/.-]+)": lambda path: (root / path).exists(),
+        r"(?<![\w/.])(?:-I)?((?:apps|benchmarks|examples|tests|tools|\.ci)/[\w/.-]+)": lambda path: (root / path).exists(),
     }
     for page in pages:
         yield from (f"{page}: there is no {name}" for name in re.findall(r"(?:\b|-D)(HEDDLE_\w+)", page.text)

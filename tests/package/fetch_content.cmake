@@ -3,7 +3,11 @@ include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 
 set(git git --git-dir=${work}/heddle.git -c user.name=test -c user.email=test -c commit.gpgSign=false)
 run(git init --quiet --bare --initial-branch=main heddle.git)
-run(${git} -C ${SOURCE} --work-tree=. add CMakeLists.txt LICENSE benchmarks cmake examples include src tests tools)
+file(GLOB folders RELATIVE ${SOURCE} ${SOURCE}/*/CMakeLists.txt)
+list(TRANSFORM folders REPLACE "/.*" "")
+file(GLOB fronts RELATIVE ${SOURCE} ${SOURCE}/fronts)
+set(sources CMakeLists.txt LICENSE cmake include ${folders} ${fronts})
+run(${git} -C ${SOURCE} --work-tree=. add ${sources})
 run(${git} --work-tree=${SOURCE} commit --quiet --no-verify --message=heddle)
 
 try_outside_project(-C ../back_end.cmake -DHEDDLE_URL=file://${work}/heddle.git -DBUILD_SHARED_LIBS=ON -DBUILD_TESTING=ON)

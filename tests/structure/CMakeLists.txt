@@ -5,7 +5,7 @@ file(WRITE ${crooked}/include/heddle/core/upward.hpp "#pragma once\n#include <he
 file(WRITE ${crooked}/include/heddle/host/needy.hpp "#pragma once\nstd::size_t count();\n")
 file(WRITE ${crooked}/include/heddle/kernel/macro.hpp "#ifdef __CUDA_ARCH__\n#endif\n")
 file(WRITE ${crooked}/src/host/header.cpp "#include <hip/hip_runtime.h>\n")
-file(WRITE ${crooked}/src/host/upward.cpp "#include \"backend/cpu/worker.hpp\"\n")
+file(WRITE ${crooked}/src/host/upward.cpp "#include \"backend/cpu/threads/worker.hpp\"\n")
 file(WRITE ${crooked}/src/misc/stray.cpp "")
 
 function(add_structure_test name script root)

@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 file(GLOB_RECURSE headers RELATIVE ${ROOT}/include ${ROOT}/include/*.hpp)
-set(needs_cuda "/cuda[/.]|/gpu/launcher")
+set(needs_cuda "/cuda[/.]|/cub/|/gpu/launcher")
 set(needs_hip "/hip[/.]")
 set(needs_sycl "/sycl[/.]")
 if(BACKEND STREQUAL "none")

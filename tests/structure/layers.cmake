@@ -3,22 +3,17 @@
 cmake_minimum_required(VERSION 3.25)
 
 # From the lowest. A layer is a folder of include/heddle with its namesake in src, or one of the umbrella headers.
-set(layers core host host.hpp backend kernel launch heddle.hpp algorithm algorithm.hpp interop)
+set(layers core host host.hpp collective backend numeric kernel launch heddle.hpp algorithm algorithm.hpp interop)
 
 set(vendor_names "__(CUDA|NVCC|HIP|SYCL|AMDGCN|SPIR|device__|host__|global__|shared__)|SYCL_LANGUAGE_VERSION"
     "#include <(cu|hip|sycl|nvtx|thrust|roc|cooperative_groups)[a-z0-9_]*[./]" "[^a-zA-Z0-9_:](cuda|hip)[A-Z]"
     "[^a-zA-Z0-9_](sycl|cub)::")
 list(JOIN vendor_names "|" vendor_names)
-set(may_name_vendors "^(backend/.*|core/macros|interop/(cuda|hip|sycl))\\.[a-z]+$")
+set(may_name_vendors "^(backend/.*|algorithm/cub/.*|core/(compiler|macros|registry)|interop/(cuda|hip|sycl))\\.[a-z]+$")
 
 # Sets `rank` to the place of a file's layer, or to -1.
 function(rank_of file rank)
   string(REGEX MATCH "^[^/]+" layer ${file})
-  if(file STREQUAL "backend/launch_info.hpp")  # what the host's runtime and the back ends tell each other
-    set(layer host)
-  elseif(file STREQUAL "backend/cuda/algorithms.hpp")  # an algorithm's version, kept here because it names CUB
-    set(layer algorithm)
-  endif()
   list(FIND layers ${layer} ${rank})
   return(PROPAGATE ${rank})
 endfunction()

@@ -8,7 +8,7 @@
 #include <heddle/algorithm/portable/transform.hpp>
 
 #if defined(HEDDLE_DETAIL_NVCC) && !defined(HEDDLE_DETAIL_HIP)
-#include <heddle/backend/cuda/algorithms.hpp>
+#include <heddle/algorithm/cub/algorithms.hpp>
 #endif
 
 namespace heddle::detail::algorithm {
@@ -51,9 +51,9 @@ void dispatch(const queue& q, std::size_t n, const Run& run) {
   if (!compiled) throw_not_compiled(q, launch_info{kernel_signature<device_wide>(), range<1>{n}, range<1>{1}});
 }
 
-/// Whether `F`, or the plain half of a HEDDLE_LAMBDA, takes `Args` and gives something that converts to `Result`.
+/// Whether `F`, or the host version of a HEDDLE_LAMBDA, takes `Args` and gives something that converts to `Result`.
 template <class F, class Result, class... Args>
-concept function = requires(const F& f, const Args&... args) { static_cast<Result>(half_for<false>(f)(args...)); };
+concept function = requires(const F& f, const Args&... args) { static_cast<Result>(lambda_for<false>(f)(args...)); };
 
 template <class Op, class T>
 concept operator_for = function<Op, T, T, T>;

@@ -1,8 +1,8 @@
 // The steps that one item of a GPU and one thread of a CPU take alike.
 #pragma once
 
-#include <heddle/backend/team.hpp>
-#include <heddle/backend/values.hpp>
+#include <heddle/collective/team.hpp>
+#include <heddle/collective/values.hpp>
 #include <heddle/core/operators.hpp>
 #include <heddle/core/view.hpp>
 

@@ -3,7 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
-#include <heddle/core/mistakes.hpp>
+#include <heddle/core/diagnostics.hpp>
 #include <utility>
 
 namespace heddle {

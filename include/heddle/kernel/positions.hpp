@@ -1,7 +1,7 @@
 // Where a group, a sub-group and an item stand: the members that the item form and the group form share.
 #pragma once
 
-#include <heddle/backend/team.hpp>
+#include <heddle/collective/team.hpp>
 #include <heddle/core/memory_model.hpp>
 
 namespace heddle::detail {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <heddle/backend/team.hpp>
-#include <heddle/backend/values.hpp>
+#include <heddle/collective/team.hpp>
+#include <heddle/collective/values.hpp>
 #include <heddle/core/check_hooks.hpp>
 #include <heddle/kernel/access.hpp>
 #include <utility>

@@ -10,11 +10,11 @@ namespace heddle::detail {
 
 /// The half of a HEDDLE_LAMBDA that a back end runs; anything else as it is.
 template <bool Device, class T>
-const T& half_for(const T& x) {
+const T& lambda_for(const T& x) {
   return x;
 }
 template <bool Device, class Host, class OnDevice>
-const auto& half_for(const lambda_pair<Host, OnDevice>& pair) {
+const auto& lambda_for(const lambda_pair<Host, OnDevice>& pair) {
   if constexpr (Device) return pair.device;
   else return pair.host;
 }
@@ -97,7 +97,7 @@ auto stored([[maybe_unused]] const queue& q, Arg& arg, [[maybe_unused]] std::siz
   } else if constexpr (is_table<std::remove_cv_t<Arg>>) {
     return arg.view(q);
   } else {
-    return half_for<Device>(arg);
+    return lambda_for<Device>(arg);
   }
 }
 

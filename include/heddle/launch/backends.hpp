@@ -23,8 +23,8 @@
 #endif
 
 #ifdef HEDDLE_DETAIL_SIMT
-#include <heddle/kernel/simt/copy.hpp>
-#include <heddle/kernel/simt/joint.hpp>
+#include <heddle/collective/simt/copy.hpp>
+#include <heddle/collective/simt/joint.hpp>
 #endif
 
 namespace heddle::detail {

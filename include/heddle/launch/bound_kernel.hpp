@@ -1,7 +1,7 @@
 // A kernel with its arguments: the `Body` that a back end copies to its device and calls.
 #pragma once
 
-#include <heddle/launch/mistakes.hpp>
+#include <heddle/launch/diagnostics.hpp>
 
 namespace heddle::detail {
 
@@ -69,14 +69,14 @@ private:
   HEDDLE_DETAIL_FN static std::size_t bound_in(const auto&) { return SIZE_MAX; }
 };
 
-/// Binds for the host or the device half of any HEDDLE_LAMBDA, and sets `local_bytes` to the local memory asked for.
+/// Binds for the host or the device version of any HEDDLE_LAMBDA, and sets `local_bytes` to the local memory asked for.
 template <kernel_form Form, bool Device, std::size_t... I, class Kernel, class... Args>
 auto bind_kernel(std::index_sequence<I...>, [[maybe_unused]] const queue& q, std::size_t& local_bytes,
                  const Kernel& kernel, Args&... args) {
   local_bytes = object_offset<Args...>(sizeof...(Args));
-  return bound_kernel<Form, std::remove_cvref_t<decltype(half_for<Device>(kernel))>,
+  return bound_kernel<Form, std::remove_cvref_t<decltype(lambda_for<Device>(kernel))>,
                       argument<I, decltype(stored<Device, object_offset<Args...>(I)>(q, args, local_bytes))>...>{
-      {stored<Device, object_offset<Args...>(I)>(q, args, local_bytes)}..., half_for<Device>(kernel)};
+      {stored<Device, object_offset<Args...>(I)>(q, args, local_bytes)}..., lambda_for<Device>(kernel)};
 }
 
 }  // namespace heddle::detail

@@ -1,7 +1,7 @@
 // From `queue::parallel_for` to the back end of the queue's device.
 #pragma once
 
-#include <heddle/backend/flat_as_items.hpp>
+#include <heddle/backend/gpu/flat_as_items.hpp>
 #include <heddle/launch/backends.hpp>
 #include <heddle/launch/bound_kernel.hpp>
 #include <heddle/launch/named.hpp>
@@ -10,7 +10,7 @@ namespace heddle::detail {
 
 template <class Kernel>
 const char* signature_of(const Kernel& kernel) {
-  return kernel_signature<std::remove_cvref_t<decltype(half_for<false>(kernel))>>();
+  return kernel_signature<std::remove_cvref_t<decltype(lambda_for<false>(kernel))>>();
 }
 template <class Kernel>
 const char* signature_of(const named_kernel<Kernel>& named) {

@@ -5,7 +5,7 @@
 
 #include "backend/check/kernel_run.hpp"
 #include "backend/check/settings.hpp"
-#include "backend/cpu/transfers.hpp"
+#include "backend/cpu/queue/transfers.hpp"
 #include "host/text.hpp"
 
 namespace heddle::detail::check {

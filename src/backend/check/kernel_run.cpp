@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "backend/check/settings.hpp"
-#include "backend/cpu/worker.hpp"
+#include "backend/cpu/threads/worker.hpp"
 #include "host/text.hpp"
 
 namespace heddle::detail::check {

@@ -91,7 +91,7 @@ private:
 
     // Copies, as a report may come when the item's stack is gone.
     std::optional<attendance> waits_at;
-    cpu::meeting meeting{};
+    cpu::collective_call meeting{};
     std::uint32_t waiting_path = 0;
     std::vector<std::pair<const char*, std::uint64_t>> uniforms;
   };

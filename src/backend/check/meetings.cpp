@@ -11,9 +11,9 @@ void kernel_run::attend(const attendance& at, std::uintptr_t caller) {
   self.waits_at = {&self.meeting, at.record, at.of_group, at.lanes};
   self.waiting_path = paths_.number({caller, self.path, 0});
 
-  const cpu::meeting checked{at.what->name, finish_meeting, this};
+  const cpu::collective_call checked{at.what->name, finish_meeting, this};
   if (at.of_group) {
-    cpu::meet_group(*this, self.slot, checked, nullptr);
+    cpu::arrive_at_group(*this, self.slot, checked, nullptr);
   } else {
     if (!lane_mask<64>{at.lanes}.test(self.id % width)) {
       const std::string did = concat("calls ", at.what->name, " on a subset that lacks its lane");
@@ -24,7 +24,7 @@ void kernel_run::attend(const attendance& at, std::uintptr_t caller) {
     if (shuffler_) {
       for (const item_state* member : members_with(self)) slots |= std::uint64_t{1} << member->slot % width;
     }
-    cpu::meet_lanes(*this, self.slot, checked, nullptr, slots);
+    cpu::arrive_at_lanes(*this, self.slot, checked, nullptr, slots);
   }
   switch_to(self);
 }
@@ -44,7 +44,7 @@ const std::vector<kernel_run::item_state*>& kernel_run::members_with(const item_
 void kernel_run::finish_meeting(const void* self, void* const*, std::uint32_t) {
   auto& run = *static_cast<kernel_run*>(const_cast<void*>(self));
   const item_state& last = *run.item_;
-  const cpu::meeting& what = *last.waits_at->what;
+  const cpu::collective_call& what = *last.waits_at->what;
   const auto& members = run.members_with(last);
   run.records_.clear();
   for (const item_state* member : members) {
@@ -111,7 +111,7 @@ party kernel_run::describe_waiting(const item_state& item) const {
 }
 
 void kernel_run::wait_for_copies(std::uint32_t ticket, std::uintptr_t caller) {
-  static constexpr cpu::meeting wait{"the wait for a copy", nullptr, nullptr};
+  static constexpr cpu::collective_call wait{"the wait for a copy", nullptr, nullptr};
   note_uniform("the copies that it started", item_->copies);
   note_uniform("the copy that it waits for", ticket);
   attend({&wait, nullptr, true, 0}, caller);

@@ -23,10 +23,10 @@ struct portable {
 
   const portable& portably() const { return *this; }
 
-  /// The half of a HEDDLE_LAMBDA that runs here.
+  /// The version of a HEDDLE_LAMBDA that runs here.
   template <class F>
-  static const auto& half(const F& f) {
-    return half_for<is_gpu(Launcher::kind)>(f);
+  static const auto& lambda(const F& f) {
+    return lambda_for<is_gpu(Launcher::kind)>(f);
   }
 
   template <std::uint32_t Items, class Kernel, class... Args>

@@ -20,7 +20,7 @@ HEDDLE_DETAIL_FN auto unchecked(const checked_team<Width, Shape, Kind>& t) {
 }
 
 template <std::uint32_t Width, class Shape, team_kind Kind>
-HEDDLE_DETAIL_FN void meet(const checked_team<Width, Shape, Kind>& t, const cpu::meeting& what, void* record) {
+HEDDLE_DETAIL_FN void meet(const checked_team<Width, Shape, Kind>& t, const cpu::collective_call& what, void* record) {
   attend({&what, record, Kind == team_kind::group, Kind == team_kind::group ? 0 : t.subset(t.members).members.bits()});
 }
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <heddle/backend/cpu/runtime.hpp>
-#include <heddle/backend/launch_info.hpp>
 #include <heddle/core/memory_model.hpp>
+#include <heddle/host/launch_info.hpp>
 
 // Meetings are told apart by where they are called from, so a call must be neither copied nor merged with another.
 // g++ takes that from heddle::check's options.
@@ -43,7 +43,7 @@ std::uint32_t default_width();
 
 /// An item's part in a barrier or collective.
 struct attendance {
-  const cpu::meeting* what;
+  const cpu::collective_call* what;
   void* record;
   bool of_group;
   std::uint64_t lanes;  ///< those it meets, unless it is the whole group

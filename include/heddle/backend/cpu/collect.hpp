@@ -2,7 +2,7 @@
 // they are arrays already, and in the item form the last fiber to arrive reads them off the others' stacks.
 #pragma once
 
-#include <heddle/backend/cpu/loops.hpp>
+#include <heddle/backend/cpu/loops/item_loops.hpp>
 #include <heddle/core/check_hooks.hpp>
 #include <utility>
 
@@ -63,14 +63,14 @@ HEDDLE_DETAIL_FN auto loop_column(Operand& x, std::uint32_t first) {
 }
 
 template <class Team>
-HEDDLE_DETAIL_FN void meet(const Team& team, const meeting& what, void* record) {
-  if constexpr (Team::is_group) meet_group(*team.backend.state, team.item, what, record);
-  else meet_lanes(*team.backend.state, team.item, what, record, team.subset(team.members).members.bits());
+HEDDLE_DETAIL_FN void meet(const Team& team, const collective_call& what, void* record) {
+  if constexpr (Team::is_group) arrive_at_group(*team.backend.state, team.item, what, record);
+  else arrive_at_lanes(*team.backend.state, team.item, what, record, team.subset(team.members).members.bits());
 }
 
 /// A record is the addresses of an item's result and of its operands.
 template <class Result, class Compute, class... Operands, std::size_t... I>
-void finish_meeting(const Compute& compute, void* const* records, std::uint32_t count, std::index_sequence<I...>) {
+void finish_call(const Compute& compute, void* const* records, std::uint32_t count, std::index_sequence<I...>) {
   if constexpr (std::is_void_v<Result>) {
     compute(count, column<Operands>{records, I + 1}...);
   } else {
@@ -90,8 +90,8 @@ HEDDLE_DETAIL_FN Result collect(const Team& team, const char* name, const Comput
     slot<std::conditional_t<std::is_void_v<Result>, char, Result>> result;
     const void* record[] = {&result, &operands...};
     const auto finish = [](const void* context, void* const* records, std::uint32_t count) {
-      finish_meeting<Result, Compute, Operands...>(*static_cast<const Compute*>(context), records, count,
-                                                   std::index_sequence_for<Operands...>{});
+      finish_call<Result, Compute, Operands...>(*static_cast<const Compute*>(context), records, count,
+                                                std::index_sequence_for<Operands...>{});
     };
 #ifdef HEDDLE_DETAIL_CHECKED
     (check::read_operand(&operands, sizeof operands), ...);

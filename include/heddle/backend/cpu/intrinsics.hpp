@@ -80,7 +80,7 @@ struct intrinsics {
   /// Copies are done when they return, so only the item form has something to wait for: its barrier.
   /// The ticket is the item's local linear id.
   static void wait_for_copy(pending_copy copy) {
-    meet_group(*static_cast<item_group_state*>(copy.group), copy.ticket, plain_barrier, nullptr);
+    arrive_at_group(*static_cast<item_group_state*>(copy.group), copy.ticket, plain_barrier, nullptr);
   }
 
   template <class... Args>

@@ -3,7 +3,7 @@
 
 #include <heddle/backend/cpu/collectives.hpp>
 #include <heddle/backend/cpu/lookahead.hpp>
-#include <heddle/backend/launch_info.hpp>
+#include <heddle/host/launch_info.hpp>
 
 namespace heddle::detail::cpu {
 

@@ -1,7 +1,7 @@
 // What running kernels call in the CPU back end's compiled runtime.
 #pragma once
 
-#include <heddle/backend/team.hpp>
+#include <heddle/collective/team.hpp>
 #include <heddle/host/error.hpp>
 
 namespace heddle::detail::cpu {
@@ -34,18 +34,19 @@ struct item_group_state {
 };
 
 /// A collective. The last item to arrive calls `finish` with every member's record, in rank order.
-struct meeting {
+struct collective_call {
   const char* name;
   void (*finish)(const void* context, void* const* records, std::uint32_t count);
   const void* context;
   bool orders_memory = true;  ///< whether the contract makes it a barrier over a sub-group too
 };
 
-inline constexpr meeting plain_barrier{"group_barrier", nullptr, nullptr};
+inline constexpr collective_call plain_barrier{"group_barrier", nullptr, nullptr};
 
 // Each blocks the item for one fiber switch.
-void meet_group(item_group_state& group, std::uint32_t item, const meeting& what, void* record);
-void meet_lanes(item_group_state& group, std::uint32_t item, const meeting& what, void* record, std::uint64_t lanes);
+void arrive_at_group(item_group_state& group, std::uint32_t item, const collective_call& what, void* record);
+void arrive_at_lanes(item_group_state& group, std::uint32_t item, const collective_call& what, void* record,
+                     std::uint64_t lanes);
 std::uint64_t active_lanes(item_group_state& group, std::uint32_t item, call_site site);
 
 /// Waits for the fiber's next assignment, perhaps in a later group. That costs one switch, where a fiber that returned

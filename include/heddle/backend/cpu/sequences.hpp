@@ -2,9 +2,9 @@
 // take vector code; any other operator meets its operands strictly in order.
 #pragma once
 
-#include <heddle/backend/cpu/vectorize.hpp>
-#include <heddle/backend/team.hpp>
-#include <heddle/backend/values.hpp>
+#include <heddle/backend/cpu/vector_loops.hpp>
+#include <heddle/collective/team.hpp>
+#include <heddle/collective/values.hpp>
 #include <heddle/core/operators.hpp>
 #include <utility>
 #include <vector>

@@ -6,8 +6,8 @@
 
 #include <cassert>
 #include <cstdio>
-#include <heddle/backend/simt_state.hpp>
-#include <heddle/backend/team.hpp>
+#include <heddle/collective/simt/state.hpp>
+#include <heddle/collective/team.hpp>
 #include <heddle/core/memory_model.hpp>
 
 // The statement `make(suffix for CUDA's functions, PTX scope)` for the scope in the variable `scope`.

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <heddle/backend/gpu/runtime.hpp>
-#include <heddle/backend/simt_state.hpp>
-#include <heddle/backend/team.hpp>
+#include <heddle/backend/intrinsics.hpp>
+#include <heddle/collective/simt/state.hpp>
+#include <heddle/collective/team.hpp>
 #include <heddle/core/local_memory.hpp>
 
 namespace heddle::detail::gpu {
@@ -18,6 +19,7 @@ struct common_backend {
   __device__ static std::uint32_t counting_barrier(bool predicate) {
     return static_cast<std::uint32_t>(__syncthreads_count(predicate));
   }
+  HEDDLE_DETAIL_FN static void wait_for_copy(pending_copy copy) { target::wait_for_copy(copy); }
 
   /// Local memory that only kernels which call this have.
   template <class T, std::size_t Count>

@@ -1,7 +1,7 @@
 // What launches call in the compiled runtime that CUDA and HIP share.
 #pragma once
 
-#include <heddle/backend/launch_info.hpp>
+#include <heddle/host/launch_info.hpp>
 
 namespace heddle::detail::gpu {
 

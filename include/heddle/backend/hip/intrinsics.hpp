@@ -3,7 +3,7 @@
 
 #include <hip/hip_runtime.h>
 
-#include <heddle/backend/team.hpp>
+#include <heddle/collective/team.hpp>
 #include <heddle/core/memory_model.hpp>
 
 namespace heddle::detail::hip {

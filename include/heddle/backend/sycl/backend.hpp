@@ -1,9 +1,9 @@
 // The group primitives of SYCL devices.
 #pragma once
 
-#include <heddle/backend/simt_state.hpp>
 #include <heddle/backend/sycl/extensions.hpp>
-#include <heddle/backend/team.hpp>
+#include <heddle/collective/simt/state.hpp>
+#include <heddle/collective/team.hpp>
 
 // Intel's CPU device runs unoptimised code one lane at a time, and sub-groups in divergent code then give wrong
 // results.
@@ -51,6 +51,7 @@ struct backend {
   HEDDLE_DETAIL_FN static std::uint32_t shuffle(mask members, std::uint32_t word, std::uint32_t source) {
     return ext::shuffle(members.bits(), word, source % Width);
   }
+  HEDDLE_DETAIL_FN static void wait_for_copy(pending_copy) { barrier(); }
 
   /// By address, because a CPU device has only one address space to cast to.
   HEDDLE_DETAIL_FN bool is_local(const void* address) const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <heddle/backend/sycl/extensions.hpp>
-#include <heddle/backend/team.hpp>
+#include <heddle/collective/team.hpp>
 #include <heddle/core/memory_model.hpp>
 
 namespace heddle::detail::sycl_backend {

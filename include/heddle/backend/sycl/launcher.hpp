@@ -1,7 +1,7 @@
 // The kernel entry and launch on SYCL devices.
 #pragma once
 
-#include <heddle/backend/flat_as_items.hpp>
+#include <heddle/backend/gpu/flat_as_items.hpp>
 #include <heddle/backend/sycl/backend.hpp>
 #include <heddle/backend/sycl/runtime.hpp>
 #include <heddle/core/local_memory.hpp>

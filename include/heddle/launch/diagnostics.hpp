@@ -1,0 +1,92 @@
+// Why a kernel cannot be launched with its arguments, as one error that says what to write.
+#pragma once
+
+#include <heddle/backend/cpu/collectives.hpp>
+#include <heddle/kernel/group_form.hpp>
+#include <heddle/kernel/item_form.hpp>
+#include <heddle/launch/arguments.hpp>
+
+namespace heddle::detail {
+
+template <class T>
+concept copies_to_device =
+    concepts::device_copyable<std::remove_cvref_t<decltype(lambda_for<false>(std::declval<T&>()))>>;
+
+template <class Arg>
+concept kernel_argument = is_buffer<Arg> || is_table<Arg> || (copies_to_device<Arg> && !std::is_array_v<Arg>);
+
+/// Whether the kernel and its arguments can reach a device at all.
+template <kernel_form Form, class Kernel, class... Args>
+concept launchable = std::is_class_v<Kernel> && copies_to_device<Kernel> &&
+                     (... && (kernel_argument<Args> && !(Form == kernel_form::flat && local_request<Args>)));
+
+template <class Kernel, class... Args>
+void explain_unlaunchable() {
+  if constexpr (!std::is_class_v<Kernel>) {
+    static_assert(never<Kernel>, "heddle: a function is not a kernel: call it from a HEDDLE_LAMBDA or a struct");
+  } else if constexpr (!copies_to_device<Kernel>) {
+    static_assert(never<Kernel>,
+                  "heddle: all that a kernel holds or captures must be trivially copyable: in place of a container, "
+                  "give it a buffer's view()");
+  } else if constexpr ((... || std::is_array_v<Args>)) {
+    static_assert(never<Kernel>,
+                  "heddle: a plain array is not copied to a kernel: pass a std::array, or q.upload(array)");
+  } else if constexpr (!(... && kernel_argument<Args>)) {
+    static_assert(never<Kernel>,
+                  "heddle: a kernel argument must be trivially copyable: for a container, pass q.upload(container)");
+  } else {
+    static_assert(never<Kernel>, "heddle: a flat kernel has no groups, so no local memory: launch it on a grid");
+  }
+}
+
+template <class Kernel, class First, class... Args>
+concept callable_with =
+    requires(Kernel& kernel, First& first, Args&&... args) { kernel(first, static_cast<Args&&>(args)...); };
+
+/// A kernel that has a last resort, which a call reaches only if it fits none of the kernel's own parameter lists.
+template <class Kernel>
+struct with_last_resort : Kernel {
+  using function = with_last_resort* (*)(...);
+  operator function() const;
+};
+
+/// Not the same as uncallable, which to clang includes a lambda with an error in its body.
+template <class Kernel, class First, class... Args>
+concept misfit =
+    !std::is_final_v<Kernel> && requires(const with_last_resort<Kernel>& kernel, First& first, Args&&... args) {
+      { kernel(first, static_cast<Args&&>(args)...) } -> std::same_as<with_last_resort<Kernel>*>;
+    };
+
+template <class T, int N>
+view<T, N> writable(view<const T, N>);
+template <class T>
+T writable(T);
+
+/// Finds the one change that would make the call fit. `Args` are the arguments as the kernel receives them.
+template <kernel_form Form, class Kernel, class First, class... Args>
+HEDDLE_DETAIL_FN void explain_misfit() {
+  using size = shape<range<First::dimensions>>;
+  using an_item = item<team<cpu::fiber_backend<cpu::default_width>, size>>;
+  using a_group = work_group<team<cpu::loop_backend<cpu::default_width>, size>>;
+  if constexpr (callable_with<Kernel, First, Args...>) {
+    static_assert(never<Kernel>, "heddle: all items share one kernel: declare its call operator const, not mutable");
+  } else if constexpr (callable_with<Kernel, First, decltype(writable(std::declval<Args>()))...>) {
+    static_assert(never<Kernel>,
+                  "heddle: this kernel takes a view<T> of const memory: take a view<const T>, or pass memory that is "
+                  "not const");
+  } else if constexpr (callable_with<Kernel, id<1>, Args...> || callable_with<Kernel, id<2>, Args...> ||
+                       callable_with<Kernel, id<3>, Args...>) {
+    static_assert(Form != kernel_form::flat,
+                  "heddle: this kernel takes an id of other dimensions: launch it on a range of as many dimensions");
+    static_assert(Form == kernel_form::flat,
+                  "heddle: this kernel takes an id, not an item or a group: launch it with parallel_for on a range");
+  } else if constexpr (callable_with<Kernel, an_item, Args...> || callable_with<Kernel, a_group, Args...>) {
+    refuse_launch<Form>();
+  } else {
+    static_assert(never<Kernel>,
+                  "heddle: give the kernel one parameter for its id, item or group, then one for each argument, by "
+                  "value: a buffer<T, N> arrives as a view<T, N>, and local_memory as a pointer or a view");
+  }
+}
+
+}  // namespace heddle::detail

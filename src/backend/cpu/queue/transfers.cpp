@@ -1,0 +1,69 @@
+#include "backend/cpu/queue/transfers.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <heddle/backend/cpu/launcher.hpp>
+
+namespace heddle::detail::cpu {
+namespace {
+
+/// Calls `f(plane, row, offset, bytes)` for pieces of rows that together cover a block.
+template <class F>
+class block_task final : public parallel_task {
+public:
+  block_task(const char* name, const block_size& size, F f)
+      : parallel_task{{name, run_units, ceil_div(size.bytes(), unit_bytes)}}, size_{size}, f_{std::move(f)} {}
+
+private:
+  static constexpr std::size_t unit_bytes = std::size_t{64} << 10;
+
+  static void run_units(const parallel_task* task, std::size_t first, std::size_t last, std::byte*) {
+    const auto& self = static_cast<const block_task&>(*task);
+    const block_size& size = self.size_;
+    const std::size_t end = std::min(last * unit_bytes, size.bytes());
+    for (std::size_t at = first * unit_bytes; at < end;) {
+      const std::size_t row = at / size.row_bytes;
+      const std::size_t offset = at % size.row_bytes;
+      const std::size_t bytes = std::min(size.row_bytes - offset, end - at);
+      self.f_(row / size.rows, row % size.rows, offset, bytes);
+      at += bytes;
+    }
+  }
+
+  block_size size_;
+  F f_;
+};
+
+template <class F>
+std::unique_ptr<task> for_each_piece(const char* name, const block_size& size, F f) {
+  return std::make_unique<block_task<F>>(name, size, std::move(f));
+}
+
+}  // namespace
+
+std::unique_ptr<task> make_copy(const pitched_memory& to, const pitched_memory& from, const block_size& size) {
+  return for_each_piece("copy", size, [=](std::size_t plane, std::size_t row, std::size_t offset, std::size_t bytes) {
+    std::memcpy(to.row(plane, row) + offset, from.row(plane, row) + offset, bytes);
+  });
+}
+
+std::unique_ptr<task> make_fill(const pitched_memory& to, const block_size& size, const void* value,
+                                std::size_t value_bytes) {
+  // The value repeated, as a source that stays in the cache. A piece may start inside an element, hence one more.
+  const std::size_t period = ceil_div(std::min<std::size_t>(size.row_bytes, 4096), value_bytes) * value_bytes;
+  std::vector<std::byte> pattern(period + value_bytes);
+  std::memcpy(pattern.data(), value, value_bytes);
+  for (std::size_t done = value_bytes; done < pattern.size(); done *= 2) {
+    std::memcpy(&pattern[done], pattern.data(), std::min(done, pattern.size() - done));
+  }
+  return for_each_piece(
+      "fill", size,
+      [=, pattern = std::move(pattern)](std::size_t plane, std::size_t row, std::size_t offset, std::size_t bytes) {
+        for (std::size_t done = 0; done < bytes; done += period) {
+          std::memcpy(to.row(plane, row) + offset + done, &pattern[offset % value_bytes],
+                      std::min(period, bytes - done));
+        }
+      });
+}
+
+}  // namespace heddle::detail::cpu

@@ -1,0 +1,158 @@
+// Shares a launch's units out among its threads.
+#include <algorithm>
+#include <bit>
+#include <heddle/backend/cpu/launcher.hpp>
+#include <thread>
+
+#include "backend/cpu/threads/cores.hpp"
+#include "backend/cpu/threads/threads.hpp"
+#include "host/backend.hpp"
+#include "host/text.hpp"
+
+namespace heddle::detail::cpu {
+namespace {
+
+/// Counts the chunks that are taken from either end of one member's part of the units.
+class alignas(64) share {
+public:
+  bool has_more(std::uint32_t chunks) const { return total(taken_.load(std::memory_order_relaxed)) < chunks; }
+  /// Whether it has more besides its first.
+  bool can_spare(std::uint32_t chunks) const {
+    const std::uint64_t taken = taken_.load(std::memory_order_relaxed);
+    return total(taken) + (taken % one_from_back == 0 ? 1 : 0) < chunks;
+  }
+
+  /// Gives the number of one of its `chunks`, if any is left.
+  std::optional<std::uint32_t> take(std::uint32_t chunks, bool from_back) {
+    const std::uint64_t before = taken_.fetch_add(from_back ? one_from_back : 1, std::memory_order_relaxed);
+    if (total(before) >= chunks) return std::nullopt;
+    return from_back ? chunks - 1 - before / one_from_back : before % one_from_back;
+  }
+
+private:
+  static constexpr std::uint64_t one_from_back = std::uint64_t{1} << 32;
+
+  static std::uint64_t total(std::uint64_t taken) { return taken / one_from_back + taken % one_from_back; }
+
+  std::atomic<std::uint64_t> taken_{0};
+};
+
+/// The units are split evenly among the threads, so in every launch, copy and fill a thread gets the same memory, which
+/// it was the first to touch. One that finishes early steals chunks from the back of the others' shares.
+class alignas(64) shared_work final : public launch {
+public:
+  shared_work(const parallel_task& task, const parallel_task::plan& plan, std::span<share> shares)
+      : launch{static_cast<std::uint32_t>(shares.size())}, task_{task}, plan_{plan}, shares_{shares.data()} {}
+
+  const std::optional<kernel_failure>& failure() const { return failure_; }
+
+private:
+  static constexpr std::size_t most_chunks_per_share = 32;
+  static constexpr std::size_t whole_vectors = 64;
+
+  /// One thread's turn.
+  struct participant {
+    shared_work& work;
+    part own;
+    bool left_early = false;
+
+    /// In a parallel region, each share's first chunk is kept for its member.
+    bool may_steal(const share& s, std::uint32_t chunks) const {
+      return own.is_in_region ? chunks > 1 && s.can_spare(chunks) : s.has_more(chunks);
+    }
+
+    void run_chunks(std::byte* local) {
+      const parallel_task::plan& plan = work.plan_;
+      if (work.members == 1) return plan.run_units(&work.task_, 0, plan.units, local);
+      const std::uint32_t chunks = work.chunks_per_share();
+      const std::size_t all_chunks = std::size_t{chunks} * work.members;
+      const std::size_t size = plan.units / all_chunks, rest = plan.units % all_chunks;
+      const std::size_t step = std::bit_floor(std::clamp<std::size_t>(size / 8, 1, whole_vectors));
+      const auto start_of = [&](std::size_t chunk) {
+        return chunk == all_chunks ? plan.units : (chunk * size + chunk * rest / all_chunks) & ~(step - 1);
+      };
+      for (std::uint32_t i = 0, m = own.member; i < work.members; ++i, m = m + 1 < work.members ? m + 1 : 0) {
+        share& s = work.shares_[m];
+        while ((i == 0 || may_steal(s, chunks)) && !work.failed_.load(std::memory_order_relaxed)) {
+          left_early = own.is_helper && owner_waits_for_slot();
+          if (left_early) return;
+          const auto taken = s.take(chunks, i != 0);
+          if (!taken) break;
+          const std::size_t chunk = std::size_t{m} * chunks + *taken;
+          plan.run_units(&work.task_, start_of(chunk), start_of(chunk + 1), local);
+        }
+      }
+    }
+  };
+
+  std::uint32_t chunks_per_share() const {
+    return static_cast<std::uint32_t>(std::min(plan_.units / members, most_chunks_per_share));
+  }
+
+  bool has_more() const override {
+    const auto has_more = [chunks = chunks_per_share()](const share& s) { return s.has_more(chunks); };
+    return !failed_.load(std::memory_order_relaxed) && std::any_of(shares_, shares_ + members, has_more);
+  }
+
+  bool work(core_slot& place, part own) noexcept override {
+    place.thread.store(pthread_self(), std::memory_order_relaxed);
+    participant self{*this, own};
+    std::optional<kernel_failure> failure;
+    try {
+      if (!place.runner) place.runner = std::make_unique<worker>();
+      const auto run_chunks = [](void* p, std::byte* local) { static_cast<participant*>(p)->run_chunks(local); };
+      place.working_on.store(this, std::memory_order_release);
+      failure = place.runner->run({run_chunks, &self, plan_.stack_bytes, &given_up_});
+    } catch (...) {
+      failure = {errc::out_of_memory, current_exception_text()};
+    }
+    place.working_on.store(nullptr, std::memory_order_relaxed);
+    if (failure && !failed_.exchange(true)) {
+      failure_ = std::move(failure);
+      stop_the_others();
+    }
+    return !self.left_early;
+  }
+
+  /// They stop after their chunk, unless they spin on the group that failed. So any that take long are interrupted.
+  void stop_the_others() {
+    using namespace std::chrono;
+    const auto deadline = steady_clock::now() + seconds{1};
+    for (const core_slot& other : core_slots()) {
+      while (other.working_on == this) {
+        if (steady_clock::now() > deadline) {
+          given_up_ = true;
+          if (const pthread_t thread = other.thread; other.working_on == this) worker::interrupt(thread);
+        }
+        std::this_thread::sleep_for(microseconds{200});
+      }
+    }
+  }
+
+  const parallel_task& task_;
+  const parallel_task::plan& plan_;
+  share* shares_;
+  std::atomic<bool> failed_{false};
+  std::atomic<bool> given_up_{false};
+  std::optional<kernel_failure> failure_;
+};
+
+}  // namespace
+
+void parallel_task::run() {
+  const stack_claim stacks{std::min<std::size_t>(core_count(), plan_.units), plan_.fibers};
+  const std::size_t members = stacks.threads();
+
+  auto* const shares = static_cast<share*>(__builtin_alloca_with_align(members * sizeof(share), 8 * alignof(share)));
+  std::uninitialized_default_construct_n(shares, members);
+  shared_work work{*this, plan_, {shares, members}};
+  work.run({this, shares});
+
+  if (const auto& failure = work.failure()) {
+    throw queued_fault{{failure->code, concat("kernel ", kernel_name(plan_.signature), ": ", failure->message)}};
+  }
+}
+
+void submit(const queue& q, std::unique_ptr<parallel_task> work) { access::impl(q)->submit(std::move(work)); }
+
+}  // namespace heddle::detail::cpu
