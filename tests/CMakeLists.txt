@@ -30,7 +30,7 @@ function(heddle_add_test name)
 endfunction()
 
 find_program(HEDDLE_PYTHON python3)
-find_program(HEDDLE_CLANG clang++-19)  # the tests read its errors and its syntax tree, which change with the version
+find_program(HEDDLE_TEST_CLANG clang++-19)  # the tests read its errors and its syntax tree, which change with the version
 
 # A test that runs a Python script of the calling folder, and is skipped without Python or `compiler`.
 function(heddle_add_script_test name compiler script)

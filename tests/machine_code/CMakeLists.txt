@@ -16,10 +16,10 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND HEDDLE_BACKEND MATCHES "^(none|c
   target_include_directories(vector_loops PRIVATE ${PROJECT_SOURCE_DIR}/benchmarks)
 
   # The back end steers each compiler in its own way, so a g++ build asks clang too.
-  find_program(HEDDLE_CLANG NAMES clang++-19 DOC "A second compiler for the test of vector loops")
-  if(HEDDLE_CLANG AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  find_program(HEDDLE_TEST_CLANG NAMES clang++-19 DOC "A second compiler for the test of vector loops")
+  if(HEDDLE_TEST_CLANG AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     add_test(NAME machine_code.vector_loops_clang COMMAND sh -c [["$@" -o clang.o && "$0" clang.o]]
-             ${CMAKE_CURRENT_SOURCE_DIR}/check_vector_loops.sh ${HEDDLE_CLANG} -std=c++20 -O2 -fno-math-errno
+             ${CMAKE_CURRENT_SOURCE_DIR}/check_vector_loops.sh ${HEDDLE_TEST_CLANG} -std=c++20 -O2 -fno-math-errno
              -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/benchmarks -c ${CMAKE_CURRENT_SOURCE_DIR}/vector_loops.cpp)
     set_tests_properties(machine_code.vector_loops_clang PROPERTIES SKIP_RETURN_CODE 77)
   endif()

@@ -2,7 +2,7 @@
 find_program(HEDDLE_GXX g++)
 
 heddle_add_script_test(mistakes.gcc ${HEDDLE_GXX} check.py g++ ${HEDDLE_GXX})
-heddle_add_script_test(mistakes.clang ${HEDDLE_CLANG} check.py clang ${HEDDLE_CLANG})
+heddle_add_script_test(mistakes.clang ${HEDDLE_TEST_CLANG} check.py clang ${HEDDLE_TEST_CLANG})
 if(HEDDLE_BACKEND STREQUAL "cuda")
   if(CMAKE_CUDA_HOST_COMPILER)
     set(host -ccbin ${CMAKE_CUDA_HOST_COMPILER})

@@ -24,7 +24,7 @@ add_structure_test(a_crooked_folder_is_found layers ${crooked} FINDS
   "upward.hpp may not include host/needy.hpp" "macro.hpp may not name __CUDA_ARCH__"
   "header.cpp may not name #include <hip/" "upward.cpp may not include backend/" "stray.cpp is in no layer")
 
-heddle_add_script_test(structure.public_names ${HEDDLE_CLANG} public_names.py ${HEDDLE_CLANG})
+heddle_add_script_test(structure.public_names ${HEDDLE_TEST_CLANG} public_names.py ${HEDDLE_TEST_CLANG})
 
 set(compile ${CMAKE_CXX_COMPILER} -fsyntax-only)
 add_structure_test(headers_stand_alone headers ${PROJECT_SOURCE_DIR} BACKEND none COMPILE ${compile})
