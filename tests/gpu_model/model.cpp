@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <source_location>
+#include <utility>
 
 // NOLINTBEGIN(readability-identifier-naming)
 namespace model {
@@ -40,20 +41,23 @@ struct machine {
   std::uint64_t clock = 0;
 };
 machine& m = *new machine;
-thread_local int current_device = 0;
 thread_local bool in_host_function = false;
 
 thread_local StreamCaptureMode capture_mode = StreamCaptureModeGlobal;
 
-enum rule { anywhere, unsafe_in_capture, not_in_capture };
+int current_device() { return std::max(current_context, 0); }
+
+enum rule { without_context, anywhere, unsafe_in_capture, not_in_capture };
 
 /// A call that is wrong on a stream that is captured, and unsafe on any other meanwhile.
 rule rule_for(Stream_t s) { return s->graph != nullptr ? not_in_capture : unsafe_in_capture; }
-rule rule_for(Event_t e) { return e->is_captured ? not_in_capture : unsafe_in_capture; }
+bool is_captured(Event_t e) { return e->is_captured || (state.capture_hides_events && e->in->graph != nullptr); }
+rule rule_for(Event_t e) { return is_captured(e) ? not_in_capture : unsafe_in_capture; }
 
 /// Each call holds one.
 struct call {
   explicit call(rule r = anywhere, std::source_location from = std::source_location::current()) {
+    if (r != without_context) state.has_context[current_context = current_device()] = true;
     if (in_host_function) state.breaches.push_back(std::string{"in a host function: "} + from.function_name());
     if (state.is_capturing &&
         (r == not_in_capture || (r == unsafe_in_capture && capture_mode == StreamCaptureModeGlobal)))
@@ -117,11 +121,11 @@ int device_of(const void* address) {
   return at != m.memory.end() && byte < at->first + at->second.bytes ? at->second.device : -2;
 }
 
-Error_t GetLastError() { return call{}, Success; }
+Error_t GetLastError() { return call{without_context}, std::exchange(last_error, Success); }
 const char* GetErrorString(Error_t e) { return e == ErrorIllegalAddress ? "an illegal address" : "another error"; }
 Error_t GetDeviceCount(int* count) { return *count = 2, Success; }
-Error_t GetDevice(int* device) { return call{}, *device = current_device, Success; }
-Error_t SetDevice(int device) { return call{}, current_device = device, Success; }
+Error_t GetDevice(int* device) { return call{without_context}, *device = current_device(), Success; }
+Error_t SetDevice(int device) { return current_context = device, call{}, Success; }
 Error_t DeviceSynchronize() {
   const call c{not_in_capture};
   for (stream& s : m.streams) run_until(&s, s.pushed);
@@ -153,8 +157,14 @@ Error_t EventRecord(Event_t e, Stream_t s) {
   e->after = s->pushed;
   return Success;
 }
-Error_t EventQuery(Event_t e) { return call{rule_for(e)}, e->in->done >= e->after ? Success : ErrorNotReady; }
-Error_t EventSynchronize(Event_t e) { return call{rule_for(e)}, run_until(e->in, e->after); }
+Error_t EventQuery(Event_t e) {
+  const call c{rule_for(e)};
+  if (is_captured(e)) return ErrorCapturedEvent;
+  return e->in->done >= e->after ? Success : ErrorNotReady;
+}
+Error_t EventSynchronize(Event_t e) {
+  return call{rule_for(e)}, is_captured(e) ? ErrorCapturedEvent : run_until(e->in, e->after);
+}
 Error_t EventElapsedTime(float* milliseconds, Event_t start, Event_t end) {
   if (!start->is_timed || !end->is_timed || EventQuery(start) != Success || EventQuery(end) != Success)
     return ErrorNotPermitted;
@@ -162,14 +172,17 @@ Error_t EventElapsedTime(float* milliseconds, Event_t start, Event_t end) {
 }
 
 Error_t Malloc(void** data, std::size_t bytes) {
-  return call{unsafe_in_capture}, allocate(data, bytes, current_device, nullptr);
+  return call{unsafe_in_capture}, allocate(data, bytes, current_device(), nullptr);
+}
+Error_t MallocHost(void** data, std::size_t bytes) {
+  return call{unsafe_in_capture}, allocate(data, bytes, -1, nullptr);
 }
 Error_t MallocManaged(void** data, std::size_t bytes, unsigned) {
-  return call{unsafe_in_capture}, allocate(data, bytes, -1, nullptr);
+  return call{}, state.has_managed_memory[current_device()] = true, MallocHost(data, bytes);
 }
 Error_t Free(void* data) { return call{unsafe_in_capture}, release(data), Success; }
 Error_t MemGetInfo(std::size_t* available, std::size_t* total) {
-  return call{}, *total = device_memory, *available = device_memory - m.taken[current_device], Success;
+  return call{}, *total = device_memory, *available = device_memory - m.taken[current_device()], Success;
 }
 Error_t MemPoolCreate(MemPool_t* p, const MemPoolProps* properties) {
   return call{}, *p = &m.pools.emplace_back(pool{properties->location.id}), Success;
@@ -187,7 +200,7 @@ Error_t MallocFromPoolAsync(void** data, std::size_t bytes, MemPool_t p, Stream_
 }
 Error_t MallocAsync(void** data, std::size_t bytes, Stream_t s) {
   const call c;
-  const Error_t status = allocate(data, bytes, current_device, nullptr);
+  const Error_t status = allocate(data, bytes, current_device(), nullptr);
   m.memory.at(static_cast<std::byte*>(*data)).is_a_graphs = s->graph != nullptr;
   return status;
 }

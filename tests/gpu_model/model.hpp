@@ -25,7 +25,16 @@ using kernel = work (*)(void** arguments);
 
 inline constexpr std::size_t device_memory = 64 << 20;
 
-enum Error_t { Success, ErrorNotReady, ErrorMemoryAllocation, ErrorIllegalAddress, ErrorNotPermitted };
+enum Error_t {
+  Success,
+  ErrorNotReady,
+  ErrorMemoryAllocation,
+  ErrorIllegalAddress,
+  ErrorNotPermitted,
+  ErrorCapturedEvent,
+  ErrorStreamCaptureUnsupported,
+  ErrorStreamCaptureInvalidated
+};
 enum StreamCaptureStatus { StreamCaptureStatusNone, StreamCaptureStatusActive };
 enum StreamCaptureMode { StreamCaptureModeGlobal, StreamCaptureModeRelaxed };
 enum Constant : unsigned {
@@ -71,12 +80,20 @@ struct record {
   std::vector<std::string> breaches;
   int streams_made = 0, events_made = 0, allocations = 0;
   bool is_capturing = false;
-  Error_t fault = Success;  ///< once set, every wait repeats it
+  bool capture_hides_events = false;  ///< as in ROCm 6.2 and 6.3
+  bool has_context[2]{};              ///< as in CUDA 12, nearly any call makes one on the current device
+  bool has_managed_memory[2]{};       ///< whether any was allocated
+  Error_t fault = Success;            ///< once set, every wait repeats it
 };
 inline record state;
 
 /// -1 for pinned and managed memory, and -2 for any that the model did not allocate.
 int device_of(const void* address);
+
+/// The thread's device, or -1 while it has none and its calls go to device 0.
+inline thread_local int current_context = -1;
+/// What `GetLastError` gives next.
+inline thread_local Error_t last_error = Success;
 
 Error_t GetLastError();
 const char* GetErrorString(Error_t);
@@ -98,6 +115,7 @@ Error_t EventSynchronize(Event_t);
 Error_t EventElapsedTime(float*, Event_t, Event_t);
 
 Error_t Malloc(void**, std::size_t);
+Error_t MallocHost(void**, std::size_t);
 Error_t MallocManaged(void**, std::size_t, unsigned);
 Error_t Free(void*);
 Error_t MemGetInfo(std::size_t*, std::size_t*);

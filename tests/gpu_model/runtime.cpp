@@ -1,10 +1,12 @@
-// The runtime that CUDA and HIP share, as a third dialect over the model. Its first device has a pool of the vendor's.
+// The runtime that CUDA and HIP share, as a third dialect over the model. Its first device has a pool of the vendor's,
+// and managed memory that the host may touch at any time.
 #include <cstring>
 #include <heddle/algorithm/scratch.hpp>
 #include <heddle/host/memory_pool.hpp>
 #include <heddle/host/table.hpp>
 #include <numeric>
 #include <optional>
+#include <thread>
 
 #include "backend/gpu/description.hpp"
 #include "gpu_model/model.hpp"
@@ -20,11 +22,18 @@ constexpr backend_kind kind = backend_kind::cuda;
 constexpr const char* backend_name = "model";
 constexpr model::Error_t out_of_memory = model::ErrorMemoryAllocation;
 using launch_shortcut = gpu::no_shortcut;
+const bool& capture_hides_events = model::state.capture_hides_events;
+
+using context = int;
+inline context current_context() { return model::current_context; }
+inline void set_context(context wanted) { model::current_context = wanted; }
+inline std::optional<context> context_of(int index) { return index; }
 
 inline std::optional<gpu::description> describe(int index) {
   return gpu::description{
       {"model:" + std::to_string(index), "", backend_name, 2 * model::device_memory, 10, 1024, 100 << 10, {32}, 32},
       {{1000, 1000, 1000}, SIZE_MAX},
+      index == 0,
       index == 0};
 }
 inline bool is_kernel_fault(model::Error_t s) { return s == model::ErrorIllegalAddress; }
@@ -32,7 +41,7 @@ inline gpu::location locate(const void* address) {
   const int device = model::device_of(address);
   return {device == -2, std::max(device, -1)};
 }
-inline model::Error_t allocate_pinned(void** data, std::size_t bytes) { return model::MallocManaged(data, bytes, 0); }
+inline model::Error_t allocate_pinned(void** data, std::size_t bytes) { return model::MallocHost(data, bytes); }
 inline model::Error_t free_pinned(void* data) { return model::Free(data); }
 template <void (*Function)(void*)>
 model::Error_t call_on_host(model::Stream_t stream, void* argument) {
@@ -276,6 +285,58 @@ TEST_P(gpu_model, a_capture_gets_the_work_and_no_call_that_would_spoil_it) {
   x = {};
   pool.trim();
   EXPECT_EQ(pool.statistics().cached, 0U);
+}
+
+TEST_P(gpu_model, an_event_that_a_capture_hides_is_not_taken_for_complete) {
+  bool ran = false;
+  const heddle::event done = q.record();
+  done.wait();
+  launch(q, [&] { ran = true; });
+  const heddle::event pending = q.record();
+  model::state.capture_hides_events = true;
+  capture([&] {
+    EXPECT_TRUE(done.is_complete());
+    EXPECT_FALSE(pending.is_complete());
+    EXPECT_TRUE(throws(errc::invalid_operation, {"being captured"}, [&] { pending.wait(); }));
+  });
+  model::state.capture_hides_events = false;
+  pending.wait();
+  EXPECT_TRUE(ran);
+}
+
+TEST_P(gpu_model, using_one_gpu_makes_no_context_on_another) {
+  std::thread{[&] {
+    std::ranges::fill(model::state.has_context, false);
+    const heddle::queue own{q.get_device()};
+    const heddle::event start = own.record(heddle::timed);
+    for (const auto kind : {memory_kind::device, memory_kind::pinned, memory_kind::managed}) {
+      chars x{own, 10, kind};
+      own.fill(x, 1);
+    }
+    launch(own, [] {});
+    EXPECT_FALSE(own.record().is_complete());
+    EXPECT_GT(heddle::seconds_between(start, own.record(heddle::timed)), 0);
+    pool.statistics();
+    pool.set_cache_limit(0);
+    pool.trim();
+    int current = -1;
+    model::GetDevice(&current);
+    EXPECT_EQ(current, 0);
+  }}.join();
+  EXPECT_FALSE(model::state.has_context[1 - GetParam()]);
+}
+
+TEST_P(gpu_model, managed_memory_is_pinned_where_the_host_could_not_touch_it) {
+  chars x{q, 10, memory_kind::managed};
+  q.fill(x, 3);
+  q.wait();
+  EXPECT_EQ(x.view()[9], 3);
+  EXPECT_EQ(model::state.has_managed_memory[GetParam()], GetParam() == 0);
+}
+
+TEST_P(gpu_model, a_library_does_not_find_an_error_that_the_program_has_handled) {
+  model::last_error = model::ErrorMemoryAllocation;
+  EXPECT_NO_THROW(heddle::detail::gpu::with_stream(q, "a library", [](void*) { return model::GetLastError(); }));
 }
 
 TEST_P(gpu_model, an_adopted_stream_is_waited_for_but_not_recycled) {

@@ -1,6 +1,7 @@
 // heddle's work among a user's own CUDA calls.
 #include <cuda_runtime_api.h>
 
+#include <heddle/algorithm.hpp>
 #include <heddle/interop/cuda.hpp>
 
 #include "runtime/common.hpp"
@@ -24,6 +25,16 @@ DEVICE_TEST(cuda_stream, an_adopted_one_orders_both_sides_work_and_stays_the_use
     EXPECT_EQ(adopted.download(x), ints(1000, 3));
   }
   EXPECT_EQ(cudaStreamDestroy(stream), cudaSuccess);
+}
+
+DEVICE_TEST(cuda_stream, an_error_that_the_program_has_handled_stops_nothing) {
+  CUDA_ONLY();
+  heddle::buffer<int> sum{q, 1};
+  const auto x = q.upload(ints(100'000, 1));
+  void* data = nullptr;
+  ASSERT_EQ(cudaMalloc(&data, std::size_t{1} << 50), cudaErrorMemoryAllocation);
+  heddle::reduce(q, x, sum, 0, heddle::plus<>{});
+  EXPECT_EQ(q.download(sum), ints{100'000});
 }
 
 DEVICE_TEST(cuda_stream, launches_are_captured_into_a_graph) {

@@ -1,7 +1,7 @@
 // What the shared GPU runtime needs to know of CUDA.
 #include <cuda_runtime.h>
 
-#include "backend/cuda/driver_launch.hpp"
+#include "backend/cuda/driver.hpp"
 #include "backend/gpu/description.hpp"
 #include "host/backend.hpp"
 
@@ -13,6 +13,7 @@ namespace heddle::detail::cuda_runtime {
 constexpr backend_kind kind = backend_kind::cuda;
 constexpr const char* backend_name = "cuda";
 constexpr cudaError_t out_of_memory = cudaErrorMemoryAllocation;
+constexpr bool capture_hides_events = false;
 
 inline std::optional<gpu::description> describe(int index) {
   cudaDeviceProp p{};
@@ -28,7 +29,8 @@ inline std::optional<gpu::description> describe(int index) {
                            .sub_group_sizes = {32},
                            .default_sub_group_size = 32},
                           {{most_groups(0), most_groups(1), most_groups(2)}, SIZE_MAX},
-                          p.memoryPoolsSupported != 0};
+                          p.memoryPoolsSupported != 0,
+                          p.managedMemory != 0 && p.concurrentManagedAccess != 0};
 }
 
 /// The statuses that every later call repeats.

@@ -20,7 +20,8 @@ struct location {
 struct description {
   device_info info;
   grid_limits limits;
-  bool has_pools;  ///< whether it allocates and frees in stream order
+  bool has_pools;              ///< whether it allocates and frees in stream order
+  bool shares_managed_memory;  ///< whether the host may touch managed memory while any kernel runs
 };
 
 /// The `launch_shortcut` of a vendor whose ordinary launch is its fastest.

@@ -1,27 +1,36 @@
 // A GPU as a device, with its memory.
 #pragma once
 
+#include "backend/gpu/context.hpp"
 #include "backend/gpu/description.hpp"
 #include "backend/gpu/recycler.hpp"
-#include "backend/gpu/status.hpp"
 
 namespace heddle::detail::HEDDLE_GPU_NAMESPACE {
 
 class gpu_device final : public device_impl {
 public:
   gpu_device(int index, const gpu::description& d)
-      : device_impl{HEDDLE_GPU_NAMESPACE::kind, d.info}, index{index}, limits{d.limits}, has_pools{d.has_pools} {}
+      : device_impl{HEDDLE_GPU_NAMESPACE::kind, d.info},
+        index{index},
+        limits{d.limits},
+        has_pools{d.has_pools},
+        shares_managed_memory_{d.shares_managed_memory} {}
 
   std::unique_ptr<queue_impl> make_queue() override;
   std::unique_ptr<queue_impl> adopt(void* stream) override;
 
+  /// Pinned memory stands in for managed memory that the host may not touch while kernels run, as under WSL.
+  bool pins(memory_kind memory) const {
+    return memory == memory_kind::pinned || (memory == memory_kind::managed && !shares_managed_memory_);
+  }
+
   void free(void* data, memory_kind memory) noexcept override {
     const device_scope scope{index};
-    const despite_captures apart;
-    ignore(memory == memory_kind::pinned ? free_pinned(data) : HEDDLE_GPU(Free)(data));
+    const relaxed_capture relaxed;
+    ignore(pins(memory) ? free_pinned(data) : HEDDLE_GPU(Free)(data));
   }
   std::size_t free_memory(memory_kind memory) override {
-    if (memory == memory_kind::pinned) return device_impl::free_memory(memory);
+    if (pins(memory)) return device_impl::free_memory(memory);
     const device_scope scope{index};
     std::size_t available = 0, total = 0;
     ignore(HEDDLE_GPU(MemGetInfo)(&available, &total));
@@ -35,6 +44,7 @@ public:
   std::size_t vendor_cache() override {
     std::uint64_t reserved = 0, used = 0;
     if (const auto made = pool_.load()) {
+      const device_scope scope{index};
       ignore(HEDDLE_GPU(MemPoolGetAttribute)(made, HEDDLE_GPU(MemPoolAttrReservedMemCurrent), &reserved));
       ignore(HEDDLE_GPU(MemPoolGetAttribute)(made, HEDDLE_GPU(MemPoolAttrUsedMemCurrent), &used));
     }
@@ -44,11 +54,15 @@ public:
   void limit_vendor_cache(std::size_t bytes) override {
     std::uint64_t threshold = bytes;
     if (const auto made = pool_.load()) {
+      const device_scope scope{index};
       ignore(HEDDLE_GPU(MemPoolSetAttribute)(made, HEDDLE_GPU(MemPoolAttrReleaseThreshold), &threshold));
     }
   }
   void trim_vendor_cache() override {
-    if (const auto made = pool_.load()) ignore(HEDDLE_GPU(MemPoolTrimTo)(made, 0));
+    if (const auto made = pool_.load()) {
+      const device_scope scope{index};
+      ignore(HEDDLE_GPU(MemPoolTrimTo)(made, 0));
+    }
   }
 
   /// The vendor's pool for this device's buffers. It is not the default one, whose settings are the user's.
@@ -65,7 +79,7 @@ public:
     return pool_;
   }
 
-  const int index;
+  const device_index index;
   const gpu::grid_limits limits;
   const bool has_pools;
   gpu::recycler<HEDDLE_GPU(Stream_t)> streams;
@@ -74,6 +88,7 @@ public:
   std::atomic<bool> fault_is_known{false};
 
 private:
+  const bool shares_managed_memory_;
   std::once_flag pool_made_;
   std::atomic<HEDDLE_GPU(MemPool_t)> pool_{};
 };

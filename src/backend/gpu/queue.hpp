@@ -20,6 +20,10 @@ inline std::atomic<bool> user_has_a_stream{false};
 class gpu_queue final : public gpu::kernel_queue {
 public:
   explicit gpu_queue(gpu_device& d) : kernel_queue{d}, gpu_{d}, is_adopted_{false} {
+    if (!has_one_device && !gpu_.index.own_context()) {
+      throw error{errc::backend_failure,
+                  concat(gpu_.info.id, " cannot be used: it is full, or another process has it alone")};
+    }
     stream_ = gpu_.streams.take([&](auto* stream) {
       const device_scope scope{gpu_.index};
       check(HEDDLE_GPU(StreamCreateWithFlags)(stream, HEDDLE_GPU(StreamNonBlocking)), "cannot make a queue");
@@ -34,7 +38,7 @@ public:
       if (!is_adopted_) ignore(HEDDLE_GPU(StreamDestroy)(stream_));
       return;
     }
-    const despite_captures apart;
+    const relaxed_capture relaxed;
     const status s = HEDDLE_GPU(StreamSynchronize)(stream_);
     if (!ignore(s) && is_kernel_fault(s) && !gpu_.fault_is_known.exchange(true)) faults->add(lost_device(s));
     if (!is_adopted_) gpu_.streams.give_back(stream_);
@@ -42,12 +46,12 @@ public:
 
   void* allocate(std::size_t bytes, memory_kind kind) override {
     const device_scope scope{gpu_.index};
-    const despite_captures apart;
+    const relaxed_capture relaxed;
     void* data = nullptr;
     status s{};
     if (allocates_in_order(kind)) s = HEDDLE_GPU(MallocFromPoolAsync)(&data, bytes, gpu_.vendor_pool(), stream_);
     else if (kind == memory_kind::device) s = HEDDLE_GPU(Malloc)(&data, bytes);
-    else if (kind == memory_kind::pinned) s = allocate_pinned(&data, bytes);
+    else if (gpu_.pins(kind)) s = allocate_pinned(&data, bytes);
     else s = HEDDLE_GPU(MallocManaged)(&data, bytes, HEDDLE_GPU(MemAttachGlobal));
     if (s == out_of_memory) {
       ignore(s);
@@ -115,6 +119,8 @@ public:
   void with_stream(const char* name, gpu::stream_call call, const void* context) override {
     const device_scope scope{gpu_.index};
     const profile::span span{*this, name};
+    // A library such as CUB would take an error that the program has already handled for its own.
+    static_cast<void>(HEDDLE_GPU(GetLastError)());
     check(static_cast<status>(call(context, stream_)), "a call of the vendor's library failed");
   }
 
@@ -123,7 +129,7 @@ public:
   std::shared_ptr<event_impl> fence() override {
     if (is_capturing()) return std::make_shared<whole_device_event>(gpu_.index, mark());
     const device_scope scope{gpu_.index};
-    auto event = std::make_shared<gpu_event>(gpu_, false);
+    auto event = std::make_shared<gpu_event>(gpu_, stream_, false);
     ignore(HEDDLE_GPU(EventRecord)(event->native, stream_));  // a fault is for the user's own calls to throw
     return event;
   }
@@ -138,7 +144,7 @@ public:
 
   void finish() override {
     const device_scope scope{gpu_.index};  // for the null stream, which is the current device's
-    const despite_captures apart;
+    const relaxed_capture relaxed;
     check(HEDDLE_GPU(StreamSynchronize)(stream_), "wait");
   }
 
@@ -188,7 +194,7 @@ private:
 
   std::shared_ptr<event_impl> record(bool timed) {
     const device_scope scope{gpu_.index};
-    auto event = std::make_shared<gpu_event>(gpu_, timed);
+    auto event = std::make_shared<gpu_event>(gpu_, stream_, timed);
     check(HEDDLE_GPU(EventRecord)(event->native, stream_), "cannot record an event");
     event->is_captured = is_capturing();
     return event;
@@ -201,7 +207,7 @@ private:
 
   void free_in_stream(void* data) noexcept {
     const device_scope scope{gpu_.index};
-    const despite_captures apart;
+    const relaxed_capture relaxed;
     ignore(HEDDLE_GPU(FreeAsync)(data, stream_));
   }
 

@@ -33,38 +33,23 @@ inline bool ignore(status s) {
   return s == HEDDLE_GPU(Success);
 }
 
+/// Whether the vendor declined to wait or to answer because of a capture. The work itself goes on.
+inline bool is_refused_by_capture(status s) {
+  return s == HEDDLE_GPU(ErrorCapturedEvent) || s == HEDDLE_GPU(ErrorStreamCaptureUnsupported) ||
+         s == HEDDLE_GPU(ErrorStreamCaptureInvalidated);
+}
+
 /// While a thread captures a graph, the vendor by default refuses waits, queries and allocations on every thread, even
 /// for streams that have nothing to do with it. This lifts that for the calls that heddle knows to be apart from it.
-class despite_captures {
+class relaxed_capture {
 public:
-  despite_captures() { ignore(HEDDLE_GPU(ThreadExchangeStreamCaptureMode)(&mode_)); }
-  despite_captures(const despite_captures&) = delete;
-  despite_captures& operator=(const despite_captures&) = delete;
-  ~despite_captures() { ignore(HEDDLE_GPU(ThreadExchangeStreamCaptureMode)(&mode_)); }
+  relaxed_capture() { ignore(HEDDLE_GPU(ThreadExchangeStreamCaptureMode)(&mode_)); }
+  relaxed_capture(const relaxed_capture&) = delete;
+  relaxed_capture& operator=(const relaxed_capture&) = delete;
+  ~relaxed_capture() { ignore(HEDDLE_GPU(ThreadExchangeStreamCaptureMode)(&mode_)); }
 
 private:
   HEDDLE_GPU(StreamCaptureMode) mode_ = HEDDLE_GPU(StreamCaptureModeRelaxed);
-};
-
-/// Set before any device is made.
-inline bool has_one_device = false;
-
-/// Makes a device current, and gives the thread its own back afterwards.
-class device_scope {
-public:
-  explicit device_scope(int index) : index_{index} {
-    if (!has_one_device) ignore(HEDDLE_GPU(GetDevice)(&earlier_));
-    if (earlier_ != index_) ignore(HEDDLE_GPU(SetDevice)(index_));
-  }
-  device_scope(const device_scope&) = delete;
-  device_scope& operator=(const device_scope&) = delete;
-  ~device_scope() {
-    if (earlier_ != index_) ignore(HEDDLE_GPU(SetDevice)(earlier_));
-  }
-
-private:
-  int index_;
-  int earlier_ = 0;
 };
 
 }  // namespace heddle::detail::HEDDLE_GPU_NAMESPACE

@@ -13,11 +13,29 @@ constexpr const char* backend_name = "hip";
 constexpr hipError_t out_of_memory = hipErrorOutOfMemory;
 using launch_shortcut = gpu::no_shortcut;
 
+#if !defined(__HIP_PLATFORM_NVIDIA__) && HIP_VERSION_MAJOR == 6 && (HIP_VERSION_MINOR == 2 || HIP_VERSION_MINOR == 3)
+constexpr bool capture_hides_events = true;
+#else
+constexpr bool capture_hides_events = false;
+#endif
+
+/// To HIP a context is no more than the current device.
+using context = int;
+
+inline context current_context() {
+  int index = 0;
+  static_cast<void>(hipGetDevice(&index));
+  return index;
+}
+inline void set_context(context index) { static_cast<void>(hipSetDevice(index)); }
+inline std::optional<context> context_of(int index) { return index; }
+
 inline std::optional<gpu::description> describe(int index) {
   hipDeviceProp_t p{};
   if (hipGetDeviceProperties(&p, index) != hipSuccess) return std::nullopt;
   int local_memory = static_cast<int>(p.sharedMemPerBlock);
-  int has_pools = 0;
+  int has_pools = 0, shares_managed_memory = 0;
+  static_cast<void>(hipDeviceGetAttribute(&shares_managed_memory, hipDeviceAttributeConcurrentManagedAccess, index));
 #ifdef __HIP_PLATFORM_NVIDIA__
   static_cast<void>(cudaDeviceGetAttribute(&local_memory, cudaDevAttrMaxSharedMemoryPerBlockOptin, index));
 #endif
@@ -37,7 +55,8 @@ inline std::optional<gpu::description> describe(int index) {
                            .default_sub_group_size = width},
                           // HIP counts the items along an axis in 32 bits.
                           {{most_groups(0), most_groups(1), most_groups(2)}, UINT32_MAX},
-                          has_pools != 0};
+                          has_pools != 0,
+                          shares_managed_memory != 0};
 }
 
 inline bool is_kernel_fault(hipError_t s) {
