@@ -24,6 +24,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/choose_gpu.cmake)
 include(cmake/heddle_kernel_sources.cmake)
+include(cmake/heddle_driver_sources.cmake)
 include(cmake/own_targets.cmake)
 include(cmake/heddle_pass.cmake)
 
@@ -34,6 +35,7 @@ if(BUILD_SHARED_LIBS AND NOT DEFINED CMAKE_INSTALL_RPATH)  # installed programs 
 endif()
 
 add_subdirectory(src)
+add_subdirectory(driver)
 if(HEDDLE_CHECKED)
   link_libraries(heddle::check)
 endif()

@@ -30,3 +30,4 @@ set(clang ${common} $<$<NOT:$<CONFIG:Debug,RelWithDebInfo>>:-gline-tables-only> 
   "SHELL:-mllvm -simplifycfg-sink-common=false" "SHELL:-mllvm -simplifycfg-hoist-common=false")
 target_compile_options(heddle-check INTERFACE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${gnu}>" "$<$<COMPILE_LANG_AND_ID:CXX,Clang,IntelLLVM>:${clang}>")
+set_target_properties(heddle-check PROPERTIES HEDDLE_CLANG_OPTIONS "${clang}" HEDDLE_GNU_OPTIONS "${gnu}")  # for heddle-c++

@@ -1,0 +1,30 @@
+# heddle_driver_sources(<target> <source>...)
+#
+# Adds kernel sources that heddle-c++ compiles, for the CPU and with heddle's plug-in, whatever the project's compiler
+# is. They get the target's own options. Call it in place of heddle_kernel_sources.
+function(heddle_driver_sources target)
+  _heddle_send_to_driver(${target} plain ${ARGN})
+endfunction()
+
+# The driver becomes the target's compiler launcher, and takes over the files that carry its mark.
+function(_heddle_send_to_driver target front)
+  if(NOT TARGET heddle::driver)
+    message(FATAL_ERROR "this heddle has no heddle-c++: build it where Python 3 and clang 19 to 22 are installed")
+  endif()
+  target_sources(${target} PRIVATE ${ARGN})
+  set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} PROPERTY LANGUAGE CXX)
+  set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_DEFINITIONS HEDDLE_DETAIL_FRONT=${front})
+  set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+  if(TARGET heddle-driver)  # heddle is part of this build
+    add_dependencies(${target} heddle-driver)
+  endif()
+
+  get_target_property(driver heddle::driver IMPORTED_LOCATION)
+  get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
+  if(NOT driver IN_LIST launcher)
+    separate_arguments(compiler_arguments NATIVE_COMMAND "${CMAKE_CXX_COMPILER_ARG1}")
+    set(words ${launcher} compiler ${compiler_arguments})
+    list(LENGTH words count)
+    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${driver} --launch=${count} ${launcher})
+  endif()
+endfunction()

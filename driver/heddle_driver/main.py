@@ -1,0 +1,60 @@
+"""usage: heddle-c++ [--check] [--verbose] OPTION... FILE...
+
+Builds a program whose kernels run on the CPU. Other options go to clang.
+
+  --check     build for the checker, which reports races and other kernel bugs; give it when linking too
+  --verbose   print each command before running it
+  --version   print heddle's version, and then clang's
+"""
+
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from . import launcher, plain, process
+from .installation import Installation
+from .request import Request, expand_response_files
+
+
+class Front(Protocol):
+    def claims(self, arguments: Sequence[str]) -> bool:
+        """Whether this command line is in its language."""
+
+    def run(self, heddle: Installation, request: Request) -> None: ...
+
+
+FRONTS: dict[str, Front] = {"plain": plain}  # the first that claims a command gets it
+
+
+def drive(heddle: Installation, arguments: Sequence[str]) -> None:
+    if arguments and arguments[0].startswith(launcher.OPTION):
+        name, request = launcher.take_over(heddle, arguments)
+        FRONTS[name].run(heddle, request)
+        return
+    arguments = list(expand_response_files(arguments))
+    if not arguments:
+        raise process.UsageError("no input files; see --help")
+    if "--help" in arguments:
+        print(__doc__, end="")
+    elif "--version" in arguments:
+        print(f"heddle-c++ {heddle.value('version')}", flush=True)
+        process.run([heddle.clang, "--version"])
+    else:
+        rest = tuple(argument for argument in arguments if argument not in ("--check", "--verbose"))
+        front = next(front for front in FRONTS.values() if front.claims(rest))
+        front.run(heddle, Request(rest, checked="--check" in arguments, verbose="--verbose" in arguments))
+
+
+def main(settings: Path, arguments: Sequence[str]) -> int:
+    try:
+        drive(Installation(settings), arguments)
+    except subprocess.CalledProcessError as failure:
+        return failure.returncode if failure.returncode > 0 else 128 - failure.returncode
+    except (process.UsageError, OSError) as error:
+        print(f"heddle-c++: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,65 @@
+"""The front for heddle's own programs, and the options that the other fronts build on."""
+
+from collections.abc import Sequence
+
+from . import process
+from .installation import Installation
+from .request import Request
+
+# The checked build brings its own level, at which each access stays as it was written.
+ABOVE_CHECKED_LEVEL = ("-O", "-O2", "-O3", "-O4", "-Os", "-Oz", "-Ofast")
+
+
+def claims(arguments: Sequence[str]) -> bool:
+    return True
+
+
+def quietly(options: Sequence[str]) -> list[str]:
+    """The options, with no warning from a step that has no use for them."""
+    return ["--start-no-unused-arguments", *options, "--end-no-unused-arguments"]
+
+
+def kernel_options(heddle: Installation, request: Request) -> list[str]:
+    """What a file of kernels is compiled with. The user's options follow these, and so win."""
+    options = heddle.values("kernel_options")
+    if request.checked:
+        if "check_library" not in heddle:
+            raise process.UsageError("--check needs heddle's checker, which this installation lacks")
+        return [*options, *heddle.values("check_options"), "-fno-sanitize-link-runtime"]
+    if "pass" not in heddle:
+        return options
+    if heddle.plug_in_mismatch:
+        process.warn(f"{heddle.plug_in_mismatch}: kernels with barriers will run on fibers")
+        return options
+    return [*options, f"-fpass-plugin={heddle.path('pass')}", "-DHEDDLE_DETAIL_PASS"]
+
+
+def whole(archive: str) -> list[str]:
+    return ["-Wl,--whole-archive", archive, "-Wl,--no-whole-archive"]
+
+
+def link_options(heddle: Installation, request: Request, libraries: Sequence[str] = ()) -> list[str]:
+    """What follows the user's objects. A front's runtime is an archive, and costs a program that does not use it nothing."""
+    options = ["-x", "none", *libraries, *map(heddle.path, heddle.values("front_libraries"))]
+    if request.checked:
+        options.append(heddle.path("check_library"))
+    elif "cpu_only_library" in heddle and not request.has("-shared"):
+        options += whole(heddle.path("cpu_only_library"))
+    options += [heddle.path("library"), *heddle.values("dependencies")]
+    if not request.has("-fopenmp", "-fopenmp=libomp"):  # LLVM's runtime then serves heddle too: two would not agree
+        options += heddle.values("openmp")
+    if ".so" in heddle.value("library").rpartition("/")[2]:
+        options += ["-Xlinker", "-rpath", "-Xlinker", heddle.path("library").rpartition("/")[0]]
+    return options
+
+
+def run(
+    heddle: Installation, request: Request, compile_options: Sequence[str] = (), libraries: Sequence[str] = ()
+) -> None:
+    if request.checked:
+        request = request.without(*ABOVE_CHECKED_LEVEL)
+    own = ["-std=c++20", "-isystem", heddle.path("include"), *kernel_options(heddle, request), *compile_options]
+    for name in heddle.values("front_includes"):
+        own += ["-idirafter", heddle.path(name)]
+    linking = link_options(heddle, request, libraries) if request.links else []
+    process.run([heddle.clang, *quietly(own), *request.arguments, *linking], verbose=request.verbose)
