@@ -39,7 +39,7 @@ def whole(archive: str) -> list[str]:
 
 
 def link_options(heddle: Installation, request: Request, libraries: Sequence[str] = ()) -> list[str]:
-    """What follows the user's objects. A front's runtime is an archive, and costs a program that does not use it nothing."""
+    """What follows the user's objects. A front's runtime is an archive, which adds only what the program uses."""
     options = ["-x", "none", *libraries, *map(heddle.path, heddle.values("front_libraries"))]
     if request.checked:
         options.append(heddle.path("check_library"))

@@ -8,10 +8,11 @@ from pathlib import Path
 from .process import UsageError
 
 # The options of clang whose value may be the next argument.
-TAKES_VALUE = frozenset(
-    "-o -x -D -U -I -L -l -u -z -T -MF -MT -MQ -MJ -include -imacros -isystem -iquote -idirafter -isysroot --sysroot "
-    "-target --param -mllvm -Xclang -Xlinker -Xassembler -Xpreprocessor".split()
-)
+TAKES_VALUE = frozenset([
+    "-o", "-x", "-D", "-U", "-I", "-L", "-l", "-u", "-z", "-T", "-MF", "-MT", "-MQ", "-MJ", "-include", "-imacros",
+    "-isystem", "-iquote", "-idirafter", "-isysroot", "--sysroot", "-target", "--param", "-mllvm", "-Xclang",
+    "-Xlinker", "-Xassembler", "-Xpreprocessor",
+])
 STOPS_BEFORE_LINKING = frozenset(["-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"])
 
 
