@@ -18,6 +18,7 @@ add_library(heddle
   backend/cpu/fibers/context.cpp
   backend/cpu/threads/cores.cpp
   backend/cpu/queue/device.cpp
+  backend/cpu/fibers/cuda_rules.cpp
   backend/cpu/fibers/divergence.cpp
   backend/cpu/isa.cpp backend/cpu/lookahead.cpp
   backend/cpu/threads/parallel_task.cpp

@@ -1,6 +1,7 @@
 #include "backend/cpu/fibers/scheduler.hpp"
 
 #include <algorithm>
+#include <heddle/backend/cpu/fibers/item_context.hpp>
 #include <utility>
 
 #include "backend/cpu/threads/worker.hpp"
@@ -29,6 +30,7 @@ void scheduler::adopt(item_group_state& group, std::uint32_t item) {
   width_ = group.width;
   width_bits_ = countr_zero(width_);
   started_ = item + 1;
+  fibers_[item].item_context = running_->item_context;
   running_ = &fibers_[item];
 }
 
@@ -47,13 +49,9 @@ inline void scheduler::suspend(fiber& self) {
 
 [[gnu::noinline]] void scheduler::suspend_with_none_ready(fiber& self) {
   answer_polls();
-  if (ready_ != nullptr) {
-    if (&pop_ready() != &self) self.suspended.switch_to(running_->suspended);
-  } else if (started_ < size_) {
-    start_next_item(self.suspended);
-  } else {
-    fail_diverged();
-  }
+  if (ready_ == nullptr && started_ < size_) return start_next_item(self.suspended);
+  if (ready_ == nullptr) unblock_items();
+  if (&pop_ready() != &self) self.suspended.switch_to(running_->suspended);
 }
 
 inline void scheduler::arrive_at_group(std::uint32_t item, const collective_call& what, void* record) {
@@ -130,6 +128,12 @@ std::uint64_t scheduler::active_lanes(std::uint32_t item, call_site site) {
   return own.lanes;
 }
 
+void scheduler::yield(std::uint32_t item) {
+  yielded_[item >> width_bits_] |= std::uint64_t{1} << (item & (width_ - 1));
+  ++lanes_yielded_;
+  suspend(fibers_[item]);
+}
+
 /// Once no lane of their sub-groups can run any further, the lanes at one call site are all that reach it together.
 void scheduler::answer_polls() {
   if (lanes_polling_ == 0 || (started_ < size_ && started_ % width_ != 0)) return;
@@ -150,10 +154,10 @@ void scheduler::answer_polls() {
   lanes_polling_ = 0;
 }
 
-/// An item has returned. If no other can run or start, any that still wait would do so for ever.
+/// An item has returned. If no other can run or start, any that still wait are stuck.
 void scheduler::after_item() {
   if (ready_ == nullptr) answer_polls();
-  if (ready_ == nullptr && started_ == size_ && (arrived_ != 0 || lanes_waiting_ != 0)) fail_diverged();
+  if (ready_ == nullptr && started_ == size_ && (arrived_ | lanes_waiting_ | lanes_yielded_) != 0) unblock_items();
 }
 
 inline void scheduler::assign_next_item() {
@@ -209,12 +213,14 @@ const stack* scheduler::overflowed_stack(const void* address) const {
 }
 
 void scheduler::release_stacks() {
+  has_cuda_rules_ = false;
   if (group_ == nullptr) return;
   group_ = nullptr;
   ready_ = nullptr;
   arrived_ = 0;
   if (std::exchange(lanes_waiting_, 0) != 0) waiting_ = {};
   if (std::exchange(lanes_polling_, 0) != 0) polling_ = {};
+  if (std::exchange(lanes_yielded_, 0) != 0) yielded_ = {};
   parked_count_ = 0;
   stacks_in_use_ = 0;
   return_stacks(stacks_);
@@ -239,6 +245,8 @@ void arrive_at_lanes(item_group_state& group, std::uint32_t item, const collecti
 std::uint64_t active_lanes(item_group_state& group, std::uint32_t item, call_site site) {
   return fibers_of(group, item).active_lanes(item, site);
 }
+
+void yield_item(item_group_state& group, std::uint32_t item) { fibers_of(group, item).yield(item); }
 
 void end_item(item_group_state& group) { group.fibers->end_item(); }
 

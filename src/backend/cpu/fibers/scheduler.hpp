@@ -15,16 +15,25 @@ namespace heddle::detail::cpu {
 /// If that item must not start yet, the fiber is parked until one may, in this group or a later one.
 class scheduler {
 public:
+  scheduler() { running_ = fibers_.data(); }
+
   /// Takes over `group` from its plain loop, where `item` is about to wait and the earlier ones have returned.
   void adopt(item_group_state& group, std::uint32_t item);
 
   inline void arrive_at_group(std::uint32_t item, const collective_call& what, void* record);
   inline void arrive_at_lanes(std::uint32_t item, const collective_call& what, void* record, std::uint64_t lanes);
   std::uint64_t active_lanes(std::uint32_t item, call_site site);
+  void yield(std::uint32_t item);
   inline void end_item();
   void finish_group();
   /// Lets the fibers return, after the last group of a launch.
   void end_fibers();
+
+  /// The running item's. Before `adopt`, the plain loop's items share one.
+  void*& item_context() { return running_->item_context; }
+  /// Holds until `release_stacks`.
+  void use_cuda_rules() { has_cuda_rules_ = true; }
+  bool has_cuda_rules() const { return has_cuda_rules_; }
 
   std::uint32_t running_item() const { return index_of(*running_); }
   std::size_t running_group() const { return group_->linear_id; }
@@ -41,6 +50,7 @@ private:
     fiber* next = nullptr;
     const collective_call* waits_at = nullptr;
     std::uint64_t lanes = 0;  ///< those it waits with, in a sub-group
+    void* item_context = nullptr;
   };
 
   /// One `active_mask` call.
@@ -65,6 +75,11 @@ private:
   inline void start_next_item(context& from);
   void start_next_item_on_new_fiber(context& from);
 
+  // In cuda_rules.cpp. The first makes some item ready, or fails.
+  void unblock_items();
+  void complete_partial_lanes_calls();
+  void complete_partial_group_call();
+
   // Fails with a message that names the items. In divergence.cpp.
   [[noreturn]] void fail_diverged() const;
   [[noreturn]] void fail_mismatched(std::uint32_t item, std::uint32_t other) const;
@@ -86,8 +101,11 @@ private:
 
   std::uint32_t lanes_waiting_ = 0;
   std::uint32_t lanes_polling_ = 0;
+  std::uint32_t lanes_yielded_ = 0;
+  bool has_cuda_rules_ = false;
   std::array<std::uint64_t, max_sub_groups> waiting_{};  ///< for each sub-group, the lanes at its collectives
-  std::array<std::uint64_t, max_sub_groups> polling_{};  ///< and those in `active_mask`
+  std::array<std::uint64_t, max_sub_groups> polling_{};  ///< those in `active_mask`,
+  std::array<std::uint64_t, max_sub_groups> yielded_{};  ///< and those that have yielded
 
   std::array<fiber, max_group_items> fibers_;
   std::array<void*, max_group_items> records_{};
