@@ -7,7 +7,7 @@ if(NOT HEDDLE_CHECKED)  # then it serves compare_with_compute_sanitizer.sh alone
   return()
 endif()
 
-heddle_add_program(test-checker KERNELS algorithms.cpp checker.cpp LIBRARIES heddle-test-support)
+heddle_add_program(test-checker KERNELS algorithms.cpp checker.cpp toolchain.cpp LIBRARIES heddle-test-support)
 target_include_directories(test-checker PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 foreach(settings width=32 width=64,seed=1)

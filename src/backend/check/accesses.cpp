@@ -34,7 +34,7 @@ bool any_holds(const std::vector<address_range>& ranges, std::uintptr_t address)
   return std::ranges::any_of(ranges, [&](const address_range& r) { return r.holds(address); });
 }
 
-party memory_at(const memory_access& a) {
+note memory_at(const memory_access& a) {
   const block* const owner = arena::contains(a.address) ? arena::owner(a.address) : nullptr;
   if (owner != nullptr) return owner->describe(a.address, a.bytes);
   return {concat(a.bytes, " bytes at address 0x", std::hex, a.address, ", outside all buffers"), {}};
@@ -51,7 +51,7 @@ void kernel_run::touch(std::uintptr_t address, std::size_t bytes, access_kind ki
   const memory_access a = access_by_item(address, bytes, kind, caller);
   stray_.accesses_left = std::max(stray_.accesses_left - 1, 0);
   if (stray_.accesses_left > 0 && stray_.element.holds(address)) {
-    party memory = memory_at(a);
+    note memory = memory_at(a);
     memory.did = concat("index ", static_cast<std::ptrdiff_t>(stray_.index), " where the view's extent is ",
                         stray_.extent, "; ", memory.did);
     monitor_.report(rules::outside_view, a, memory);

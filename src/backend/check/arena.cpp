@@ -10,7 +10,7 @@
 
 namespace heddle::detail::check {
 
-party block::describe(std::uintptr_t address, std::size_t size) const {
+note block::describe(std::uintptr_t address, std::size_t size) const {
   constexpr const char* kinds[] = {"device", "pinned", "managed"};
   const std::string part = concat(size, size == 1 ? " byte" : " bytes", " at offset ",
                                   static_cast<std::ptrdiff_t>(address - begin), " of a ");

@@ -57,7 +57,7 @@ struct block {
     return address - begin <= bytes && size <= bytes - (address - begin);
   }
   /// "4 bytes at offset 12 of a device buffer of 400 bytes, made"
-  party describe(std::uintptr_t address, std::size_t size) const;
+  note describe(std::uintptr_t address, std::size_t size) const;
 };
 
 class arena {

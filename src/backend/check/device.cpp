@@ -93,11 +93,14 @@ public:
   }
 
   bool release_in_order(void* data, memory_kind) noexcept override {
-    transfer("release", [b = arena::owner(address_of(data)), where = host_trace()](monitor& watch) {
-      watch.check_release(*b);
-      b->released_at = where;
-      arena::get().release(*b);
-    });
+    try {
+      transfer("release", [b = arena::owner(address_of(data)), where = host_trace()](monitor& watch) {
+        watch.check_release(*b);
+        b->released_at = where;
+        arena::get().release(*b);
+      });
+    } catch (const error&) {  // NOLINT(bugprone-empty-catch): a forked child can queue nothing, so its memory stays
+    }
     return true;
   }
 

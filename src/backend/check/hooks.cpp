@@ -1,4 +1,6 @@
 // The functions that instrumented code calls: those that compilers emit for ThreadSanitizer, and heddle's own.
+#include <sched.h>
+
 #include <cstring>
 #include <heddle/core/check_hooks.hpp>
 
@@ -31,6 +33,40 @@ memory_order order_of(int builtin) {
   return orders[builtin & 7];
 }
 
+__extension__ using uint128 = unsigned __int128;
+
+/// The one instruction that all atomic operations are built on.
+template <class T>
+bool exchange_if(volatile T* object, T& expected, T desired) {
+  return __atomic_compare_exchange_n(object, &expected, desired, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+}
+template <class T>
+T value_of(const volatile T* object) {
+  return __atomic_load_n(object, __ATOMIC_SEQ_CST);
+}
+
+/// Sixteen bytes take a lock, as under ThreadSanitizer: the instruction would need libatomic.
+template <class F>
+auto with_wide_lock(const F& f) {
+  static constinit bool is_locked = false;
+  while (__atomic_test_and_set(&is_locked, __ATOMIC_SEQ_CST)) sched_yield();
+  const auto result = f();
+  __atomic_clear(&is_locked, __ATOMIC_SEQ_CST);
+  return result;
+}
+bool exchange_if(volatile uint128* object, uint128& expected, uint128 desired) {
+  return with_wide_lock([&] {
+    const uint128 found = *object;
+    const bool same = found == expected;
+    if (same) *object = desired;
+    expected = found;
+    return same;
+  });
+}
+uint128 value_of(const volatile uint128* object) {
+  return with_wide_lock([&]() -> uint128 { return *object; });
+}
+
 /// One atomic operation, in a kernel or on the host. The operation itself is always sequentially consistent.
 template <class T>
 struct atomic_hook {
@@ -41,28 +77,28 @@ struct atomic_hook {
   T load() const {
     read(order);
     end(false);
-    return __atomic_load_n(object, __ATOMIC_SEQ_CST);
+    return value_of(object);
   }
 
   void store(T value) const {
     write(false);
     end(true);
-    __atomic_store_n(object, value, __ATOMIC_SEQ_CST);
+    for (T old = value_of(object); !exchange_if(object, old, value);) continue;
   }
 
   template <class F>
   T update(const F& next) const {
     read(order);
     write(true);
-    T old = __atomic_load_n(object, __ATOMIC_RELAXED);
-    while (!exchange(old, static_cast<T>(next(old)))) continue;
+    T old = value_of(object);
+    while (!exchange_if(object, old, static_cast<T>(next(old)))) continue;
     end(static_cast<T>(next(old)) != old);
     return old;
   }
 
   T compare_exchange(T expected, T desired, int failure_order) const {
     read(failure_order);
-    const bool same = exchange(expected, desired);
+    const bool same = exchange_if(object, expected, desired);
     if (same && order != failure_order) read(order);
     if (same) write(true);
     end(same && expected != desired);
@@ -70,9 +106,6 @@ struct atomic_hook {
   }
 
 private:
-  bool exchange(T& expected, T desired) const {
-    return __atomic_compare_exchange_n(object, &expected, desired, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-  }
   void read(int as) const {
     if (running == nullptr) on_access(object, sizeof(T), plain_read, caller);
     else checker_code()->atomic_read(address_of(object), sizeof(T), order_of(as), caller);
@@ -187,9 +220,23 @@ ATOMIC_HOOKS(8, std::uint8_t)
 ATOMIC_HOOKS(16, std::uint16_t)
 ATOMIC_HOOKS(32, std::uint32_t)
 ATOMIC_HOOKS(64, std::uint64_t)
+ATOMIC_HOOKS(128, uint128)
 
 void __tsan_atomic_thread_fence(int order) { fence(order_of(order), memory_scope::system); }
 void __tsan_atomic_signal_fence(int) {}
+
+// Libraries describe their own locks with these, as libstdc++ does for std::atomic<std::shared_ptr>. The checker needs
+// only the atomics that such a lock is made of.
+void __tsan_mutex_create(void*, unsigned) {}
+void __tsan_mutex_destroy(void*, unsigned) {}
+void __tsan_mutex_pre_lock(void*, unsigned) {}
+void __tsan_mutex_post_lock(void*, unsigned, int) {}
+int __tsan_mutex_pre_unlock(void*, unsigned) { return 0; }
+void __tsan_mutex_post_unlock(void*, unsigned) {}
+void __tsan_mutex_pre_signal(void*, unsigned) {}
+void __tsan_mutex_post_signal(void*, unsigned) {}
+void __tsan_mutex_pre_divert(void*, unsigned) {}
+void __tsan_mutex_post_divert(void*, unsigned) {}
 
 }  // extern "C"
 

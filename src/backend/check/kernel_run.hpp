@@ -126,8 +126,8 @@ private:
   const std::vector<item_state*>& members_with(const item_state& item);
   void check_agreement(const item_state& one, const item_state& other);
   void synchronise(const item_state& member);
-  party describe(const item_state& item, const std::string& did, std::uint32_t path) const;
-  party describe_waiting(const item_state& item) const;
+  note describe(const item_state& item, const std::string& did, std::uint32_t path) const;
+  note describe_waiting(const item_state& item) const;
   void report_stuck_items();
 
   const kernel& kernel_;

@@ -91,22 +91,22 @@ void kernel_run::check_agreement(const item_state& one, const item_state& other)
 void kernel_run::report_stuck_items() {
   auto stuck = std::ranges::find_if(items_, [](auto& i) { return i.waits_at.has_value() && !i.waits_at->of_group; });
   if (stuck == items_.end()) stuck = std::ranges::find_if(items_, [](auto& i) { return i.waits_at.has_value(); });
-  std::vector<party> parties{describe_waiting(*stuck)};
+  std::vector<note> notes{describe_waiting(*stuck)};
   for (const item_state* member : members_with(*stuck)) {
     if (member->waits_at.has_value() && member->waits_at->lanes == stuck->waits_at->lanes) continue;
-    parties.push_back(member->waits_at.has_value()
-                          ? describe_waiting(*member)
-                          : party{monitor_.actor(member->id) + " returned without reaching it", {}});
+    notes.push_back(member->waits_at.has_value()
+                        ? describe_waiting(*member)
+                        : note{monitor_.actor(member->id) + " returned without reaching it", {}});
     break;
   }
-  monitor_.report({&rules::divergence, parties});
+  monitor_.report({&rules::divergence, notes});
 }
 
-party kernel_run::describe(const item_state& item, const std::string& did, std::uint32_t path) const {
+note kernel_run::describe(const item_state& item, const std::string& did, std::uint32_t path) const {
   return {concat(monitor_.actor(item.id), " ", did), paths_.trace_of(paths_[path].address, paths_[path].caller)};
 }
 
-party kernel_run::describe_waiting(const item_state& item) const {
+note kernel_run::describe_waiting(const item_state& item) const {
   return describe(item, concat("waits in ", item.waits_at->what->name), item.waiting_path);
 }
 

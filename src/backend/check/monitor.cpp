@@ -43,7 +43,7 @@ std::uint32_t monitor::site_of(const memory_access& a) {
 bool monitor::check(const memory_access& a) {
   block* const b = arena::owner(a.address);
   if (b == nullptr || !b->holds(a.address, a.bytes)) {
-    report(rules::outside_memory, a, b != nullptr ? b->describe(a.address, a.bytes) : party{"far from any buffer", {}});
+    report(rules::outside_memory, a, b != nullptr ? b->describe(a.address, a.bytes) : note{"far from any buffer", {}});
     return false;
   }
   if (b->is_released) {
@@ -120,7 +120,7 @@ void monitor::report_race(const block& b, const stamp& earlier, const stamp& now
     return;
 
   const operation& other = time_.at(earlier.time);
-  party first{concat(its.name(), " by ", other.actor(earlier.time, earlier.item)), other.submitted_at};
+  note first{concat(its.name(), " by ", other.actor(earlier.time, earlier.item)), other.submitted_at};
   if (other.done_by != operation::actors::queue) {
     if (!same_launch) first.did += " of kernel " + kernel_name(other.name);
     if (earlier.site > access_kind::count) first.where = kernel_paths().trace_of(site.address, site.caller);
@@ -131,7 +131,7 @@ void monitor::report_race(const block& b, const stamp& earlier, const stamp& now
 void monitor::check_release(const block& b) {
   for (const auto& [queue, began] : b.last_uses) {
     if (time_.precedes_running(began)) continue;
-    party user = time_.at(began).describe();
+    note user = time_.at(began).describe();
     user.did = "another queue may still be running " + user.did;
     report({&rules::released, {user, {"when the buffer goes", op_.submitted_at}}, b.describe(b.begin, b.bytes)});
   }
@@ -141,11 +141,11 @@ void monitor::report(const finding& found) {
   if (thrown_.insert(found.identity()).second) faults_.add(check::report(found, op_.describe()));
 }
 
-void monitor::report(const rule& broken, const memory_access& a, const party& memory) {
+void monitor::report(const rule& broken, const memory_access& a, const note& memory) {
   if (is_new(broken, site_of(a))) report({&broken, {describe(a)}, memory});
 }
 
-party monitor::describe(const memory_access& a) const {
+note monitor::describe(const memory_access& a) const {
   return {concat(a.kind.name(), " by ", actor(a.item)),
           a.instruction != 0 ? kernel_paths().trace_of(a.instruction, a.path) : op_.submitted_at};
 }

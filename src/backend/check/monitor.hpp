@@ -54,8 +54,8 @@ public:
   }
   void report(const finding& found);
   /// Reports a rule that one access breaks, once for its site.
-  void report(const rule& broken, const memory_access& a, const party& memory);
-  party describe(const memory_access& a) const;
+  void report(const rule& broken, const memory_access& a, const note& memory);
+  note describe(const memory_access& a) const;
   std::string actor(std::uint32_t item) const { return op_.actor(time_.now(), item); }
 
   ordering order;

@@ -9,16 +9,16 @@ namespace heddle::detail::check {
 
 std::multiset<std::string> finding::identity() const {
   std::multiset<std::string> parts{broken->name};
-  for (const party& p : parties) {
+  for (const note& p : notes) {
     if (!p.where.empty()) parts.insert(place_of(p.where));
   }
   return parts;
 }
 
-error report(const finding& found, const party& during) {
-  const auto line = [](const party& p) { return p.where.empty() ? p.did : concat(p.did, " at ", place_of(p.where)); };
+error report(const finding& found, const note& during) {
+  const auto line = [](const note& p) { return p.where.empty() ? p.did : concat(p.did, " at ", place_of(p.where)); };
   std::string text = concat(found.broken->name, " in ", line(during));
-  for (const party& p : found.parties) text += "\n  " + line(p);
+  for (const note& p : found.notes) text += "\n  " + line(p);
   if (!found.memory.did.empty()) text += "\n  memory: " + line(found.memory);
   text += concat("\n  ", found.broken->advice);
 

@@ -53,15 +53,15 @@ inline constexpr rule endless_spin{"endless spin",
 }  // namespace rules
 
 /// One line of a report, such as "write by item 3 of group 0", and where that was.
-struct party {
+struct note {
   std::string did;
   trace where;
 };
 
 struct finding {
   const rule* broken;
-  std::vector<party> parties;
-  party memory = {};  ///< where a buffer was made, if `where` is not empty
+  std::vector<note> notes;
+  note memory = {};  ///< where a buffer was made, if `where` is not empty
 
   /// The rule and the source places: findings that share them are one bug.
   std::multiset<std::string> identity() const;
@@ -69,6 +69,6 @@ struct finding {
 
 /// Prints the finding, unless one for the same rule and places came before, and gives it as an error.
 /// `during` is the kernel or copy with its launch, if there is one.
-error report(const finding& found, const party& during);
+error report(const finding& found, const note& during);
 
 }  // namespace heddle::detail::check

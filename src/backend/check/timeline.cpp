@@ -6,7 +6,7 @@
 
 namespace heddle::detail::check {
 
-party operation::describe() const {
+note operation::describe() const {
   if (done_by == actors::queue) return {concat("a ", name, ", queued"), submitted_at};
   return {concat("kernel ", kernel_name(name), ", launched"), submitted_at};
 }

@@ -39,7 +39,7 @@ struct operation {
     return static_cast<std::size_t>(std::ranges::upper_bound(group_starts, time) - group_starts.begin()) - 1;
   }
   /// "kernel blur, launched"
-  party describe() const;
+  note describe() const;
   /// "item 3 of group 7"
   std::string actor(tick time, std::uint32_t item) const;
 };

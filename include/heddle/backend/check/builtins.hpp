@@ -8,7 +8,8 @@ void* memmove(void*, const void*, __SIZE_TYPE__) noexcept __asm__("__tsan_memmov
 void* memset(void*, int, __SIZE_TYPE__) noexcept __asm__("__tsan_memset");
 }
 
-// As std::copy and std::fill spell them. With a constant size these would become moves that nothing sees.
-#define __builtin_memcpy ::memcpy
-#define __builtin_memmove ::memmove
-#define __builtin_memset ::memset
+// As std::copy and std::fill spell them. With a constant size these would become moves that nothing sees. Only calls
+// are replaced, so that __has_builtin still gets the names.
+#define __builtin_memcpy(...) ::memcpy(__VA_ARGS__)
+#define __builtin_memmove(...) ::memmove(__VA_ARGS__)
+#define __builtin_memset(...) ::memset(__VA_ARGS__)
