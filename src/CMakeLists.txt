@@ -21,6 +21,7 @@ add_library(heddle
   backend/cpu/fibers/cuda_rules.cpp
   backend/cpu/fibers/divergence.cpp
   backend/cpu/isa.cpp backend/cpu/lookahead.cpp
+  backend/cpu/threads/launch_cost.cpp
   backend/cpu/threads/parallel_task.cpp
   backend/cpu/sanitizers.cpp
   backend/cpu/fibers/scheduler.cpp
@@ -68,8 +69,9 @@ endif()
 if(HEDDLE_UCONTEXT)
   target_compile_definitions(heddle PRIVATE HEDDLE_USE_UCONTEXT)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  # The fiber switch keeps no shadow stack, so its object must not claim to.
-  set_source_files_properties(backend/cpu/fibers/context.cpp PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
+  # The fiber switch keeps no shadow stack, so its object must not claim to. Link-time optimisation would merge
+  # it with objects that do.
+  set_source_files_properties(backend/cpu/fibers/context.cpp PROPERTIES COMPILE_OPTIONS "-fcf-protection=none;-fno-lto")
 endif()
 
 # These tell the sanitizers what happens, in place of being watched by them.

@@ -1,13 +1,19 @@
 // How queues share the cores. Kernels here block until others join them; a deadline only keeps a failure from hanging.
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <filesystem>
+#include <functional>
 #include <future>
 #include <heddle/heddle.hpp>
 #include <latch>
 #include <thread>
 
 #include "cpu/common.hpp"
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 namespace {
 
@@ -31,6 +37,81 @@ TEST(cpu_cores, a_lone_queue_has_them_all_whoever_waits) {
   EXPECT_TRUE(std::async(std::launch::async, [&] { return test::runs_on_all_cores(q, wait); }).get());
   EXPECT_TRUE(test::runs_on_all_cores(q, [&] { eventually([done = q.record()] { return done.is_complete(); }); }));
 }
+
+/// Launches `kernel` until it runs without other threads.
+template <class Kernel>
+bool comes_to_run_alone(const heddle::queue& q, std::vector<std::thread::id>& threads, const Kernel& kernel) {
+  return eventually([&] {
+    int alone = 0;
+    for (int turn = 0; turn < 4; ++turn) {
+      q.parallel_for(threads.size(), kernel);
+      q.wait();
+      alone += std::ranges::count(threads, std::this_thread::get_id()) == std::ssize(threads);
+    }
+    return alone == 4;
+  });
+}
+
+// In a parallel region each thread would get at least one item.
+TEST(cpu_cores, a_light_kernel_comes_to_run_alone_and_has_them_all_once_it_is_heavy) {
+  if (core_count() < 2 || test::has_tsan()) GTEST_SKIP() << "needs two cores, and a kernel that is fast";
+  const heddle::queue q = cpu_queue();
+  std::vector<std::thread::id> threads(2 * core_count());
+  std::function<void()> load;
+  const auto kernel = [&](heddle::id<1> i) {
+    threads[i] = std::this_thread::get_id();
+    if (load) load();
+  };
+  for (const bool first_item_ends : {true, false}) {
+    load = nullptr;
+    ASSERT_TRUE(comes_to_run_alone(q, threads, kernel));
+    test::rendezvous all{core_count()};
+    std::atomic<int> started{0};
+    load = [&] {
+      if (first_item_ends && started++ == 0) std::this_thread::sleep_for(50us);
+      else all.join();
+    };
+    q.parallel_for(threads.size(), kernel);
+    q.wait();
+    EXPECT_TRUE(all.is_complete());
+  }
+}
+
+TEST(cpu_cores, each_has_the_floating_point_modes_of_the_thread_that_launched) {
+  const heddle::queue q = cpu_queue();
+  ASSERT_TRUE(test::runs_on_all_cores(q, [&] { q.wait(); }));  // the threads now exist
+  const auto modes_seen = [&](int rounding) {
+    test::rendezvous all{core_count()};
+    std::vector<float> thirds(core_count());
+    volatile float three = 3;
+    std::fesetround(rounding);
+    q.parallel_for(thirds.size(), [&](heddle::id<1> i) { thirds[i] = all.join() ? 1 / three : 0; });
+    std::fesetround(FE_UPWARD);
+    q.wait();
+    EXPECT_EQ(std::fegetround(), FE_UPWARD);
+    std::fesetround(FE_TONEAREST);
+    return thirds;
+  };
+  EXPECT_EQ(modes_seen(FE_DOWNWARD), std::vector(core_count(), 0x1.555554p-2F));
+  EXPECT_EQ(modes_seen(FE_TONEAREST), std::vector(core_count(), 0x1.555556p-2F));
+}
+
+#ifdef __x86_64__
+TEST(cpu_cores, all_flush_to_zero_or_none_does) {
+  const heddle::queue q = cpu_queue();
+  const auto flushed = [&](unsigned mode) {
+    std::vector<float> x(1 << 16, 1e-30F);
+    _MM_SET_FLUSH_ZERO_MODE(mode);
+    q.parallel_for(x.size(), [&](heddle::id<1> i) { x[i] *= 1e-10F; });
+    q.wait();
+    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_OFF);
+    return std::ranges::count(x, 0.F);
+  };
+  EXPECT_EQ(flushed(_MM_FLUSH_ZERO_OFF), 0);
+  EXPECT_EQ(flushed(_MM_FLUSH_ZERO_ON), 1 << 16);
+  EXPECT_EQ(flushed(_MM_FLUSH_ZERO_OFF), 0);
+}
+#endif
 
 TEST(cpu_cores, many_threads_with_a_queue_each_neither_crowd_them_nor_multiply) {
   constexpr int users = 16, rounds = 20, items = 61;

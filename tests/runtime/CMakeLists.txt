@@ -55,3 +55,5 @@ expect(threads_that_are_no_number threads "^threw: HEDDLE_CPU_THREADS=2x is not"
 expect(a_cache_setting_that_is_no_digit threads "^threw: HEDDLE_MEMORY_CACHE=off is neither" HEDDLE_MEMORY_CACHE=off)
 expect(profile_with_a_forked_child forked_profile "set_to\n.*trace-[0-9]+.json" HEDDLE_PROFILE=trace-%p.json)
 expect(a_launch_in_a_forked_child forked_launch "^threw: this process was forked")
+expect(an_exit_from_a_kernel device_function "^heddle: kernel [^\n]*counts_with_cuda called exit.1.[^\n]*__device__[^\n]*\n$"
+       EXPECTED_STATUS=1)

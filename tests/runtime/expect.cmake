@@ -1,10 +1,11 @@
-# Runs PROGRAM with BACKEND and CASE. It must exit with 0, and its output must match PATTERN.
+# Runs PROGRAM with BACKEND and CASE. It must exit with 0, or the environment's EXPECTED_STATUS, and its
+# output must match PATTERN.
 # If HEDDLE_PROFILE names a file, that must hold the trace of the case `profile`.
 execute_process(COMMAND ${PROGRAM} ${BACKEND} ${CASE} OUTPUT_VARIABLE output ERROR_VARIABLE output RESULT_VARIABLE status)
 message("${output}")
 if(output MATCHES "^skipped")
   return()
-elseif(NOT status EQUAL 0 OR NOT output MATCHES "${PATTERN}")
+elseif(NOT status EQUAL "0$ENV{EXPECTED_STATUS}" OR NOT output MATCHES "${PATTERN}")
   message(FATAL_ERROR "exit status ${status}; the output should match: ${PATTERN}")
 elseif(NOT output MATCHES "the trace is in ([^\n]*)")
   return()

@@ -64,6 +64,28 @@ void launch_in_a_child(const heddle::queue& q) {
   wait(nullptr);
 }
 
+/// nvcc does not refuse this for the host, as it would outside a template.
+template <class T>
+HEDDLE_FN void add_one(T* counter) {
+#ifdef HEDDLE_DETAIL_NVCC
+  atomicAdd(counter, 1);
+#elif !defined(HEDDLE_DETAIL_DEVICE_PASS)
+  std::exit(*counter + 1);
+#else
+  ++*counter;
+#endif
+}
+struct counts_with_cuda {
+  HEDDLE_FN void operator()(std::size_t, int* counter) const { add_one(counter); }
+};
+
+void call_a_device_function(const heddle::queue& q) {
+  statics.q = q;
+  auto counter = q.upload({0});
+  q.parallel_for(1000, counts_with_cuda{}, counter.data());
+  q.wait();
+}
+
 /// Before any device is made.
 void count_threads(bool sets_them) {
   if (sets_them) heddle::set_cpu_threads(5);
@@ -84,6 +106,7 @@ int main(int argc, char** argv) try {
   const heddle::queue q{*device};
   if (name == "static_objects") leave_static_objects(q);
   if (name == "unseen_fault") exit_with_a_fault_unseen(q);
+  if (name == "device_function") call_a_device_function(q);
   if (name == "forked_launch") launch_in_a_child(q);
   if (name == "forked_profile") let_a_child_exit();
   if (name.ends_with("profile")) run_what_a_profile_shows(q);

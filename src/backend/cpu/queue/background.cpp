@@ -15,6 +15,19 @@ constexpr std::chrono::milliseconds idle_life{100};
 /// Lists call it under their own locks, so it never calls them under its.
 class background {
 public:
+  static background& get() {
+    static auto* const instance = new background;  // never destroyed, as its threads may outlive main
+    return *instance;
+  }
+
+  /// The watcher clears `poll_` and then calls it. So it either sees what the caller did before, or is asked anew.
+  void poll(bool (*function)()) {
+    if (poll_ != nullptr) return;
+    const std::lock_guard lock{mutex_};
+    if (!has_watcher_) rouse_one();
+    poll_ = function;
+  }
+
   void watch(std::shared_ptr<task_list> list) {
     const std::lock_guard lock{mutex_};
     if (!has_watcher_) rouse_one();
@@ -47,7 +60,7 @@ private:
     const bool has_core = running_kernels_ < core_count();
     return std::ranges::find_if(due_, [&](const due_list& d) { return has_core || d.kind != need::kernels; });
   }
-  bool lacks_watcher() const { return !has_watcher_ && !watched_.empty(); }
+  bool lacks_watcher() const { return !has_watcher_ && (!watched_.empty() || poll_ != nullptr); }
   bool has_work() { return lacks_watcher() || first_runnable() != due_.end(); }
 
   void serve() {
@@ -68,6 +81,7 @@ private:
     for (const due_list& d : inspected_) d.list->mark();
     std::this_thread::sleep_for(patience);
     for (due_list& d : inspected_) d.kind = d.list->inspect();
+    if (const auto function = poll_.exchange(nullptr); function != nullptr && function()) poll_ = function;
     lock.lock();
     for (due_list& d : inspected_) file(std::move(d.list), d.kind);
     inspected_.clear();
@@ -100,13 +114,18 @@ private:
   std::uint32_t spare_ = 0;  ///< threads that run no task
   std::uint32_t running_kernels_ = 0;
   bool has_watcher_ = false;
+  std::atomic<bool (*)()> poll_{nullptr};
 };
 
 }  // namespace
 
-void watch_in_background(std::shared_ptr<task_list> list) {
-  static auto* const instance = new background;  // never destroyed, as its threads may outlive main
-  instance->watch(std::move(list));
+void watch_in_background(std::shared_ptr<task_list> list) { background::get().watch(std::move(list)); }
+
+bool poll_in_background(bool (*poll)()) try {
+  background::get().poll(poll);
+  return true;
+} catch (const std::system_error&) {
+  return false;
 }
 
 }  // namespace heddle::detail::cpu

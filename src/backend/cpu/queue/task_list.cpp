@@ -7,7 +7,7 @@ namespace heddle::detail::cpu {
 void task_list::push(std::unique_ptr<task> work) {
   const std::lock_guard lock{mutex_};
   have_watched();
-  pending_.push_back(std::move(work));
+  pending_.push_back({std::move(work), float_modes{}});
   pushed_.store(pushed_ + 1, std::memory_order_release);
 }
 
@@ -43,15 +43,18 @@ task_list::need task_list::run_overdue(need kind) {
 }
 
 task_list::need task_list::next_kind() const {
-  return pending_.front()->may_block() ? need::host_tasks : need::kernels;
+  return pending_.front().work->may_block() ? need::host_tasks : need::kernels;
 }
 
 void task_list::run_next(std::unique_lock<std::mutex>& lock) {
-  std::unique_ptr<task> work = std::move(pending_.front());
+  pending_task next = std::move(pending_.front());
   pending_.pop_front();
   running_ = true;
   lock.unlock();
-  faults_->run(std::move(work));
+  {
+    const float_modes_scope modes{next.modes};
+    faults_->run(std::move(next.work));
+  }
   lock.lock();
   running_ = false;
   sanitizers::release(&done_);

@@ -7,11 +7,12 @@
 #include <mutex>
 
 #include "backend/cpu/sanitizers.hpp"
+#include "backend/cpu/threads/float_modes.hpp"
 #include "host/fault_log.hpp"
 
 namespace heddle::detail::cpu {
 
-/// Runs tasks one at a time, in order.
+/// Runs tasks one at a time, in order, each with the floating-point modes of the thread that pushed it.
 ///
 /// A thread that waits runs the tasks itself, so a launch and its wait cost no hand-over, and kernels share the
 /// program's own OpenMP threads. The background threads take only what nobody has come for within a moment.
@@ -45,6 +46,11 @@ public:
   need run_overdue(need kind);
 
 private:
+  struct pending_task {
+    std::unique_ptr<task> work;
+    float_modes modes;
+  };
+
   bool needs_thread() const { return !running_ && helping_waiters_ == 0 && !pending_.empty(); }
   need next_kind() const;
   void run_next(std::unique_lock<std::mutex>& lock);
@@ -52,7 +58,7 @@ private:
 
   std::mutex mutex_;
   std::condition_variable task_done_;
-  std::deque<std::unique_ptr<task>> pending_;
+  std::deque<pending_task> pending_;
   std::shared_ptr<fault_log> faults_;
   std::atomic<ticket> pushed_{0};
   std::atomic<ticket> done_{0};

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <utility>
 
+#include "backend/cpu/queue/background.hpp"
 #include "backend/cpu/sanitizers.hpp"
 #include "backend/cpu/threads/spin.hpp"
 #include "backend/cpu/threads/threads.hpp"
@@ -23,14 +24,16 @@ public:
   std::span<core_slot> core_slots() { return slots_; }
   bool owner_waits() const { return waiting_.load(std::memory_order_relaxed) != 0; }
 
-  void run(launch& work, const launch::footprint& reads) {
+  void run(launch& work, const launch::footprint& reads, std::optional<launch_clock::time_point> alone_until) {
     // Under contention each thread returns to its last slot, whose stack and local memory it has in its cache.
     thread_local std::uint32_t last_slot = 0;
-    const bool is_alone = launches_.fetch_add(1, std::memory_order_acquire) == 0;
-    core_slot& own = acquire_slot(is_alone ? 0 : last_slot);
+    const bool is_only = launches_.fetch_add(1, std::memory_order_acquire) == 0;
+    core_slot& own = acquire_slot(is_only ? 0 : last_slot);
     last_slot = static_cast<std::uint32_t>(&own - slots_.data());
 
-    if (work.members > 1 && is_alone && may_start_region()) {
+    if (alone_until && run_alone(work, own, *alone_until)) {
+      leave(own);
+    } else if (work.members > 1 && is_only && may_start_region()) {
       run_in_region({&work, &own, reads});
       if (work.is_open_ && work.has_more())
         run_as_owner(work, acquire_slot(0));  // what was kept for a helper that left
@@ -110,6 +113,33 @@ private:
     leave(own);
   }
 
+  /// Gives false if time ran out with work left that no helper has been called for.
+  bool run_alone(launch& work, core_slot& own, launch_clock::time_point until) {
+    own.alone_until.store(until, std::memory_order_relaxed);
+    own.running_alone = &work;
+    const bool is_finished = poll_in_background([] { return get().open_overdue(); }) &&
+                             work.work(own, {.member = 0, .is_helper = false, .is_in_region = false, .is_alone = true});
+    if (own.running_alone.exchange(nullptr) != nullptr) return is_finished;
+    if (!is_finished) work.work(own, {.member = 0, .is_helper = false, .is_in_region = false});
+    const std::lock_guard until_it_is_open{mutex_};
+    return true;
+  }
+
+  /// An owner sees the time only between chunks, and one chunk may be long. Gives whether any launch still runs alone.
+  bool open_overdue() {
+    bool any_left = false;
+    for (core_slot& s : slots_) {
+      if (s.running_alone == nullptr) continue;
+      if (launch_clock::now() < s.alone_until.load(std::memory_order_relaxed)) {
+        any_left = true;
+        continue;
+      }
+      const std::lock_guard lock{mutex_};
+      if (launch* const work = s.running_alone.exchange(nullptr)) admit_helpers(*work, work->members - 1);
+    }
+    return any_left;
+  }
+
   void run_in_region(const region_work& next) {
     if (region_work_ != next) region_work_ = next;
     sanitizers::release(&region_work_.work);
@@ -132,6 +162,11 @@ private:
 
   void open(launch& work, std::uint32_t helpers) {
     const std::lock_guard lock{mutex_};
+    admit_helpers(work, helpers);
+  }
+
+  /// Under the lock.
+  void admit_helpers(launch& work, std::uint32_t helpers) {
     work.helpers_wanted_ += helpers;
     if (!std::exchange(work.is_open_, true)) work.next_open_ = first_open_.exchange(&work);
     offer_slots();
@@ -212,6 +247,8 @@ std::span<core_slot> core_slots() { return core_arbiter::get().core_slots(); }
 
 bool owner_waits_for_slot() { return core_arbiter::get().owner_waits(); }
 
-void launch::run(const footprint& reads) { core_arbiter::get().run(*this, reads); }
+void launch::run(const footprint& reads, std::optional<launch_clock::time_point> alone_until) {
+  core_arbiter::get().run(*this, reads, alone_until);
+}
 
 }  // namespace heddle::detail::cpu

@@ -3,12 +3,13 @@
 // A thread runs kernels only while it holds a core slot, and there are as many slots as cores. The thread that starts a
 // launch is its owner: it sleeps until it has a slot, and keeps that until no work is left. All others are helpers.
 // They take only free slots, and give them up to an owner that waits. A lone launch gets its helpers from one parallel
-// region, and takes no lock.
+// region, and takes no lock. A launch that is expected to be short starts with none, and gets them if it is not.
 #pragma once
 
 #include <memory>
 #include <span>
 
+#include "backend/cpu/threads/launch_cost.hpp"
 #include "backend/cpu/threads/worker.hpp"
 
 namespace heddle::detail::cpu {
@@ -22,6 +23,9 @@ struct alignas(64) core_slot {
   // For a launch that has failed, to find its threads.
   std::atomic<const launch*> working_on{nullptr};
   std::atomic<pthread_t> thread{};
+  // For the background thread that calls helpers if a launch runs alone for too long.
+  std::atomic<launch*> running_alone{nullptr};
+  std::atomic<launch_clock::time_point> alone_until{};
 };
 
 std::span<core_slot> core_slots();
@@ -44,8 +48,8 @@ public:
   launch(const launch&) = delete;
   launch& operator=(const launch&) = delete;
 
-  /// Returns when all of it is done.
-  void run(const footprint& reads);
+  /// Returns when all of it is done. With `alone_until`, no other thread is called before that time.
+  void run(const footprint& reads, std::optional<launch_clock::time_point> alone_until);
 
   const std::uint32_t members;
 
@@ -56,9 +60,11 @@ protected:
     std::uint32_t member;
     bool is_helper;
     bool is_in_region;  ///< all the other members will come too
+    bool is_alone = false;
   };
 
-  /// Works until nothing is left for it to begin, and gives true; or as a helper, until it should leave.
+  /// Works until nothing is left for it to begin, and gives true; or as a helper, until it should leave; or
+  /// alone, until it finds that its time is up.
   virtual bool work(core_slot& place, part own) noexcept = 0;
   virtual bool has_more() const = 0;
 

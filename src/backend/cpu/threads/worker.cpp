@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdarg>
 #include <cstdio>
+#include <cstdlib>
+#include <heddle/host/launch_info.hpp>
 #include <mutex>
 
 #include "host/fault_log.hpp"
@@ -73,6 +75,7 @@ worker& worker::current() { return *running_worker; }
 
 std::optional<kernel_failure> worker::run(const job& work) {
   catch_overflows_on_this_thread();
+  catch_exit_on_this_thread();
   const std::size_t stack_bytes = std::max(least_worker_stack_bytes, work.item_stack_bytes);
   if (!stack_ || stack_->size() < stack_bytes) stack_.emplace(stack_bytes);
 
@@ -143,6 +146,30 @@ void worker::catch_overflows_on_this_thread() {
     return true;
   }();
   thread_local const signal_stack for_this_thread;
+}
+
+/// Ends the process at once: other threads still run the kernel, and a static queue would wait for this one for ever.
+void worker::on_exit_from_kernel(int status, void* self) {
+  static std::mutex one_message;
+  one_message.lock();
+  const char* const signature = static_cast<worker*>(self)->job_.signature;
+  const std::string who = signature != nullptr ? "kernel " + kernel_name(signature) : "a kernel";
+  std::fprintf(stderr,
+               "heddle: %s called exit(%d) on the CPU. nvcc compiles each host call of a __device__ function, such as "
+               "atomicAdd, to exit(1): use heddle's own, such as atomic_ref, or guard the call with __CUDA_ARCH__\n",
+               who.c_str(), status);
+  std::fflush(nullptr);
+  std::_Exit(status);
+}
+
+/// `exit` destroys the calling thread's objects before anything else, and then calls the newest handler first.
+void worker::catch_exit_on_this_thread() {
+  struct guard {
+    ~guard() {
+      if (running_worker != nullptr) on_exit(on_exit_from_kernel, running_worker);
+    }
+  };
+  thread_local const guard for_this_thread;
 }
 
 void worker::on_interrupt(int signal, siginfo_t* info, void* machine_state) {

@@ -26,6 +26,7 @@ public:
     void* argument;
     std::size_t item_stack_bytes;
     const std::atomic<bool>* given_up;  ///< lets `interrupt` end it
+    const char* signature = nullptr;    ///< the kernel's
   };
 
   worker();
@@ -58,7 +59,9 @@ private:
   static context& main(void* self);
   static void on_memory_fault(int signal, siginfo_t* info, void* machine_state);
   static void on_interrupt(int signal, siginfo_t* info, void* machine_state);
+  static void on_exit_from_kernel(int status, void* self);
   static void catch_overflows_on_this_thread();
+  static void catch_exit_on_this_thread();
 
   void keep_current_exception();
   /// Returns from `run`. Suspended items are dropped where they stand, as on a GPU.

@@ -1,0 +1,56 @@
+#include "backend/cpu/threads/launch_cost.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+
+namespace heddle::detail::cpu {
+namespace {
+
+using float_time = std::chrono::duration<float, std::micro>;
+
+constexpr float_time always_alone{3};  ///< about what a region costs on an idle machine of many cores
+constexpr float_time cold_start{25};   ///< what cache misses may add to a launch
+constexpr float_time most_alone{250};  ///< a longer launch loses too much if the machine has become idle
+constexpr float_time most_credit{10'000};
+
+// These are only hints, so threads that race on them may lose an update, and kernels that share a place evict each
+// other.
+struct last_launch {
+  std::atomic<std::size_t> kernel;
+  std::atomic<float_time> per_unit;
+};
+last_launch last_launches[1024];
+std::atomic<float_time> solo_credit;
+
+last_launch& last_launch_of(std::size_t kernel) {
+  return last_launches[std::uint64_t{kernel} * 0x9E3779B97F4A7C15 >> 54];  // Fibonacci hashing
+}
+
+}  // namespace
+
+launch_cost::launch_cost(const void* code, const char* name, std::size_t units)
+    : kernel_{reinterpret_cast<std::uintptr_t>(code) + 31 * reinterpret_cast<std::uintptr_t>(name)},
+      units_{static_cast<float>(units)} {
+  const last_launch& last = last_launch_of(kernel_);
+  if (last.kernel.load(std::memory_order_relaxed) != kernel_) return;
+  const float_time expected = last.per_unit.load(std::memory_order_relaxed) * units_;
+  if (expected <= std::min(always_alone + solo_credit.load(std::memory_order_relaxed), most_alone)) {
+    time_alone_ = std::chrono::duration_cast<launch_clock::duration>(2 * expected + cold_start);
+  }
+}
+
+void launch_cost::record(launch_clock::duration worked, launch_clock::duration elapsed) const {
+  last_launch& last = last_launch_of(kernel_);
+  last.kernel.store(kernel_, std::memory_order_relaxed);
+  last.per_unit.store(float_time{worked} / units_, std::memory_order_relaxed);
+
+  const float_time none{0};
+  const float_time change =
+      time_alone_ ? -std::max(float_time{worked} - always_alone, none) : std::max(float_time{elapsed - worked}, none);
+  if (change == none) return;
+  solo_credit.store(std::clamp(solo_credit.load(std::memory_order_relaxed) + change, none, most_credit),
+                    std::memory_order_relaxed);
+}
+
+}  // namespace heddle::detail::cpu

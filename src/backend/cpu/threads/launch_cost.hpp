@@ -1,0 +1,34 @@
+// Decides whether a launch is better off on one thread, from how long the same kernel took last time.
+//
+// A parallel region ends only when each of its threads has had a turn on a core. That takes a microsecond on an idle
+// machine, and milliseconds on a busy one. So a launch of a few microseconds always runs alone. A longer one does while
+// there is credit: regions earn it by taking longer than one thread would have, and launches that run alone spend it.
+// If the machine has become idle meanwhile, that wastes no more time than the regions did.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+
+namespace heddle::detail::cpu {
+
+using launch_clock = std::chrono::steady_clock;
+
+class launch_cost {
+public:
+  /// `code` and `name` together tell kernels apart.
+  launch_cost(const void* code, const char* name, std::size_t units);
+
+  /// How long to run it alone before calling other threads, unless they should start with it.
+  std::optional<launch_clock::duration> time_alone() const { return time_alone_; }
+
+  /// `worked` is the sum over its threads.
+  void record(launch_clock::duration worked, launch_clock::duration elapsed) const;
+
+private:
+  std::size_t kernel_;
+  float units_;
+  std::optional<launch_clock::duration> time_alone_;
+};
+
+}  // namespace heddle::detail::cpu
