@@ -32,7 +32,6 @@ function(heddle_add_sycl_runtime target)
   set(sources backend/sycl/device.cpp backend/sycl/queue.cpp)
   target_sources(${target} PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${options}")
-  target_compile_definitions(${target} PRIVATE HEDDLE_WITH_SYCL)
 
   # A kernel in an image of its own is built for its device only if it is launched, and may use what other devices lack.
   list(JOIN options " " link_options)

@@ -62,6 +62,9 @@ else()
   target_link_libraries(heddle PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
+if(NOT HEDDLE_BACKEND STREQUAL "none")
+  target_compile_definitions(heddle PRIVATE HEDDLE_WITH_GPU)
+endif()
 if(HEDDLE_BACKEND STREQUAL "sycl")
   heddle_add_sycl_runtime(heddle)
 endif()
@@ -80,11 +83,10 @@ set_property(SOURCE backend/cpu/threads/tbb.cpp APPEND PROPERTY COMPILE_OPTIONS 
 
 if(HEDDLE_BACKEND STREQUAL "cuda")
   target_sources(heddle PRIVATE backend/cuda/runtime.cu)
-  target_compile_definitions(heddle PRIVATE HEDDLE_WITH_CUDA)
 elseif(HEDDLE_BACKEND STREQUAL "hip")
   target_sources(heddle PRIVATE backend/hip/runtime.cpp)
   set_source_files_properties(backend/hip/runtime.cpp PROPERTIES LANGUAGE ${HEDDLE_GPU_LANGUAGE})
-  target_compile_definitions(heddle PRIVATE HEDDLE_WITH_HIP $<$<COMPILE_LANGUAGE:CUDA>:__HIP_PLATFORM_NVIDIA__>)
+  target_compile_definitions(heddle PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:__HIP_PLATFORM_NVIDIA__>)
   target_include_directories(heddle SYSTEM PRIVATE ${HEDDLE_HIP_INCLUDE_DIR})
 endif()
 

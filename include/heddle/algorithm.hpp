@@ -170,7 +170,7 @@ template <class Backends = detail::compiled_backends, detail::algorithm::sequenc
   requires detail::atomic_integer<detail::value_of<Bins>>
 void histogram(const queue& q, In&& in, Bins&& bins, const BinOf& bin_of) {
   namespace a = detail::algorithm;
-  static_assert(!std::floating_point<std::remove_cvref_t<decltype(detail::lambda_for<false>(bin_of)(*in.data()))>>,
+  static_assert(!detail::real<std::remove_cvref_t<decltype(detail::lambda_for<false>(bin_of)(*in.data()))>>,
                 "heddle: histogram's function must give an integer: round as you mean to");
   const auto from = a::reading(q, in);
   const auto to = a::writing(q, bins);

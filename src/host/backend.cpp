@@ -23,7 +23,7 @@ struct awake_gpu {
 std::atomic<const awake_gpu*> awake_gpus{nullptr};
 
 void note_awake(device_impl& device) {
-  if (!is_gpu(device.kind)) return;
+  if (!device.traits.has_own_memory) return;
   static constinit std::mutex adding;
   const std::lock_guard lock{adding};
   for (const awake_gpu* gpu = awake_gpus; gpu != nullptr; gpu = gpu->next) {
@@ -94,20 +94,20 @@ std::shared_ptr<event_impl> queue_impl::record_time() {
 }
 
 std::shared_ptr<milestone> queue_impl::mark() {
-  if (is_gpu(device.kind)) return next_milestone_.get();
+  if (device.traits.has_costly_events) return next_milestone_.get();
   std::shared_ptr<event_impl> end = record();
   return end->is_complete() ? nullptr : std::make_shared<milestone>(std::move(end));
 }
 
 std::shared_ptr<event_impl> queue_impl::record_and_note(bool timed) {
-  const auto reached = is_gpu(device.kind) && !is_capturing() ? next_milestone_.take() : nullptr;
+  const auto reached = device.traits.has_costly_events && !is_capturing() ? next_milestone_.take() : nullptr;
   std::shared_ptr<event_impl> event = timed ? record_time() : record();
   if (reached) reached->set(event);
   return event;
 }
 
 void queue_impl::finish_and_note() {
-  const auto reached = is_gpu(device.kind) ? next_milestone_.take() : nullptr;
+  const auto reached = device.traits.has_costly_events ? next_milestone_.take() : nullptr;
   finish();
   if (reached) reached->is_passed = true;
 }

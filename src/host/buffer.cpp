@@ -28,7 +28,7 @@ void allocation::require_usable_on(const queue& q) const {
   const device_impl& owner = queue_->device;
   const device_impl& user = access::impl(q)->device;
   const bool on_host = kind_ != memory_kind::device;
-  if (&owner == &user || (on_host && (user.kind == owner.kind || user.kind == backend_kind::cpu)))
+  if (&owner == &user || (on_host && (user.traits.name == owner.traits.name || user.traits.reaches_host_memory)))
     return prepare_for(q);
   throw error{errc::wrong_device, concat("a buffer that was made for ", owner.info.id, " is used on ", user.info.id,
                                          "; copy it to a buffer of that device")};
@@ -46,7 +46,7 @@ void allocation::prepare_for(const queue& q) const {
 
 device_impl* allocation::holder() const {
   if (block_.data == nullptr || kind_ != memory_kind::device) return nullptr;
-  return is_gpu(queue_->device.kind) ? &queue_->device : nullptr;
+  return queue_->device.traits.has_own_memory ? &queue_->device : nullptr;
 }
 
 void throw_bad_subview(int dimension, std::size_t offset, std::size_t extent, std::size_t limit) {

@@ -32,8 +32,8 @@ std::size_t default_cache_limit(const device_impl& device, memory_kind kind, std
     throw error{errc::invalid_argument, concat("HEDDLE_MEMORY_CACHE=", setting, " is neither 0 nor 1")};
   }
   const bool wanted = setting.empty() ? __asan_init == nullptr : setting == "1";
-  if (!wanted || device.kind == backend_kind::check) return 0;
-  return is_gpu(device.kind) && kind == memory_kind::device ? capacity / 4 : capacity / 16;
+  if (!wanted || !device.traits.may_cache_blocks) return 0;
+  return device.traits.has_own_memory && kind == memory_kind::device ? capacity / 4 : capacity / 16;
 }
 
 }  // namespace
@@ -134,8 +134,7 @@ void pool::refuse(std::size_t bytes) {
 }
 
 void pool::release(queue_impl& q, memory_block block) noexcept {
-  // The checker would take a look at its queue for a wait.
-  const bool may_be_spare = kind_ == memory_kind::device && device_.kind != backend_kind::check;
+  const bool may_be_spare = kind_ == memory_kind::device && device_.traits.may_cache_blocks;
   block.earlier_use = may_be_spare ? q.mark() : nullptr;
   std::unique_lock lock{mutex_};
   now_.in_use -= block.bytes;
@@ -276,7 +275,7 @@ void pool::set_limit(std::size_t bytes) {
 }
 
 void pool::set_cache_limit(std::size_t bytes) {
-  if (device_.kind == backend_kind::check) return;
+  if (!device_.traits.may_cache_blocks) return;
   {
     const std::lock_guard lock{mutex_};
     now_.cache_limit = bytes;

@@ -27,7 +27,7 @@ void queue::wait_for(const event& e) const {
   if (!impl) return;
   // A GPU waits for the CPU in a callback, and its vendor may have one thread for them all. If that wait began while
   // the CPU still needed another callback, neither would end.
-  if (is_gpu(impl_->device.kind)) {
+  if (impl_->device.traits.waits_in_callbacks) {
     for (const auto& earlier : impl->gpu_prerequisites) impl_->wait_for(earlier);
   }
   impl_->wait_for(impl);

@@ -14,7 +14,7 @@ template <class... Parts>
 
 }  // namespace
 
-backend_kind backend_of(const queue& q) { return access::impl(q)->device.kind; }
+std::string_view backend_of(const queue& q) { return access::impl(q)->device.traits.name; }
 
 bool check_launch(const queue& q, const launch_info& launch) {
   const device_info& device = access::impl(q)->device.info;

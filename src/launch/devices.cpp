@@ -1,4 +1,4 @@
-// The one place in the runtime that knows which back ends were built.
+// Finds the devices of the back ends that were built.
 #include <algorithm>
 #include <cstdlib>
 #include <heddle/host/native.hpp>
@@ -13,14 +13,8 @@ namespace {
 std::vector<device> discover() {
   if (detail::sole_device != nullptr) return {detail::access::make<device>(&detail::sole_device())};
   std::vector<detail::device_impl*> found;
-#ifdef HEDDLE_WITH_CUDA
-  found = detail::cuda_devices();
-#endif
-#ifdef HEDDLE_WITH_HIP
-  found = detail::hip_devices();
-#endif
-#ifdef HEDDLE_WITH_SYCL
-  found = detail::sycl_devices();
+#ifdef HEDDLE_WITH_GPU
+  found = detail::gpu_devices();
 #endif
   found.insert(std::ranges::find_if(found, &detail::device_impl::is_host_processor), &detail::cpu_device());
 

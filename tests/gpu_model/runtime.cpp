@@ -18,7 +18,6 @@
 
 namespace heddle::detail::model_runtime {
 
-constexpr backend_kind kind = backend_kind::cuda;
 constexpr const char* backend_name = "model";
 constexpr model::Error_t out_of_memory = model::ErrorMemoryAllocation;
 using launch_shortcut = gpu::no_shortcut;

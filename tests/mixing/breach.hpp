@@ -2,7 +2,7 @@
 // what it ends up calling depends on the file's back ends. These objects are never linked.
 #pragma once
 
-#include <heddle/core/macros.hpp>
+#include <heddle/core/registry.hpp>
 
 template <class Backends>
 void launch();

@@ -10,8 +10,8 @@ import subprocess
 import sys
 from collections import defaultdict
 
-# As they are spelt in mangled names: the tags of a file's back ends, and what only a GPU compiler's objects have.
-BACK_ENDS = re.compile(r"8cpu_only|\d\dcpu_and_[a-z_]+|3gpu|4cuda|3hip|^_*(?:cuda|hip)[A-Z]")
+# As they are spelt in mangled names: the namespaces of the GPU back ends, and the vendors' own functions.
+BACK_ENDS = re.compile(r"3gpu|4cuda|3hip|^_*(?:cuda|hip)[A-Z]")
 
 
 def lines(*command):

@@ -7,7 +7,7 @@
 #include <heddle/algorithm/portable/radix_sort.hpp>
 #include <heddle/algorithm/portable/transform.hpp>
 
-#if defined(HEDDLE_DETAIL_NVCC) && !defined(HEDDLE_DETAIL_HIP)
+#ifdef HEDDLE_DETAIL_CUB
 #include <heddle/algorithm/cub/algorithms.hpp>
 #endif
 
@@ -29,7 +29,7 @@ template <>
 struct best_version<compiled_backends, cpu::launcher> {
   using type = on_cpu<compiled_backends>;
 };
-#if defined(HEDDLE_DETAIL_NVCC) && !defined(HEDDLE_DETAIL_HIP)
+#ifdef HEDDLE_DETAIL_CUB
 template <>
 struct best_version<compiled_backends, cuda::launcher> {
   using type = with_cub<compiled_backends>;
@@ -44,7 +44,7 @@ void dispatch(const queue& q, std::size_t n, const Run& run) {
   const bool compiled = Backends::visit(backend_of(q), [&]<class Launcher>(Launcher) {
     using version = typename best_version<Backends, Launcher>::type;
 #ifdef HEDDLE_DETAIL_DEVICE_PASS
-    if constexpr (Launcher::kind != backend_kind::cpu)  // a GPU compiler's device pass must not see the CPU's code
+    if constexpr (Launcher::runs_device_code)  // a GPU compiler's device pass must not see the CPU's code
 #endif
       if (n != 0) run(version{q});
   });

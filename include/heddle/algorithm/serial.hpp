@@ -127,7 +127,7 @@ struct radix_order {
   HEDDLE_DETAIL_FN static bits_type bits(Key key) {
     constexpr bits_type sign = bits_type{1} << (8 * sizeof(Key) - 1);
     bits_type ordered;
-    if constexpr (std::floating_point<Key>) {
+    if constexpr (real<Key>) {
       const auto raw = __builtin_bit_cast(bits_type, key);
       ordered = raw > sign ? ~raw : raw | sign;
     } else {
@@ -141,14 +141,14 @@ struct radix_order {
   /// The key whose digits are all the highest.
   HEDDLE_DETAIL_FN static Key last() {
     using limits = std::numeric_limits<Key>;
-    if constexpr (std::floating_point<Key>) return __builtin_bit_cast(Key, ~bits_type{0} >> (Descending ? 0 : 1));
+    if constexpr (real<Key>) return __builtin_bit_cast(Key, ~bits_type{0} >> (Descending ? 0 : 1));
     else return Descending ? limits::min() : limits::max();
   }
   HEDDLE_DETAIL_FN bool operator()(Key a, Key b) const { return bits(a) < bits(b); }
 };
 
 template <class Key>
-concept radix_key = std::is_arithmetic_v<Key> && !std::same_as<Key, bool> && sizeof(Key) <= 8;
+concept radix_key = number<Key> && !std::same_as<Key, bool> && sizeof(Key) <= 8;
 
 /// A radix sort moves each value once per byte of the key, through a staging area: larger values are merged.
 template <class Value>

@@ -2,25 +2,12 @@
 // processor that this compiler pass makes code for, whichever back end launched the kernel.
 #pragma once
 
-#ifdef __CUDA_ARCH__
-#include <heddle/backend/cuda/intrinsics.hpp>
+#include <heddle/core/registry.hpp>
+
+#if defined(HEDDLE_DETAIL_DEVICE_PASS) || defined(HEDDLE_DETAIL_CHECKED)
+#include HEDDLE_DETAIL_BACKEND(intrinsics)
 namespace heddle::detail {
-using target = cuda::intrinsics;
-}
-#elif defined(__HIP__) && defined(__HIP_DEVICE_COMPILE__)
-#include <heddle/backend/hip/intrinsics.hpp>
-namespace heddle::detail {
-using target = hip::intrinsics;
-}
-#elif defined(__SYCL_DEVICE_ONLY__)
-#include <heddle/backend/sycl/intrinsics.hpp>
-namespace heddle::detail {
-using target = sycl_backend::intrinsics;
-}
-#elif defined(HEDDLE_DETAIL_CHECKED)
-#include <heddle/backend/check/intrinsics.hpp>
-namespace heddle::detail {
-using target = check::intrinsics;
+using target = registered::intrinsics;
 }
 #else
 #include <heddle/backend/cpu/intrinsics.hpp>

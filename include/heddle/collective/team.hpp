@@ -1,5 +1,5 @@
 // A team is the items that take part in a collective, with the back end that connects them. Groups, sub-groups and
-// subsets each hold one, and every collective is a `team_` function of it.
+// subsets each hold one, and every collective in contract.hpp is a function of it.
 #pragma once
 
 #include <heddle/collective/shape.hpp>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <heddle/core/macros.hpp>
+#include <heddle/core/concepts.hpp>
 #include <type_traits>
 
 namespace heddle::detail {
@@ -46,5 +46,20 @@ HEDDLE_DETAIL_FN auto& nth_value(T& values, [[maybe_unused]] std::size_t k) {
 /// As many `Element`s as `Like` has values.
 template <class Element, class Like>
 using shaped_like = std::conditional_t<std::is_array_v<Like>, Element[values_in<Like>], Element>;
+
+template <class X>
+struct value_in_type {
+  using type = X;
+};
+template <concepts::private_memory X>
+struct value_in_type<X> {
+  using type = typename X::value_type;
+};
+/// What each item holds in `X`.
+template <class X>
+using value_in = typename value_in_type<X>::type;
+/// One element of that, where an item holds several.
+template <class X>
+using element_in = std::remove_extent_t<value_in<X>>;
 
 }  // namespace heddle::detail

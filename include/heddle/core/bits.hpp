@@ -3,13 +3,14 @@
 
 #include <cstdint>
 #include <heddle/core/bits_fallback.hpp>
+#include <heddle/core/number.hpp>
 #include <type_traits>
 
 namespace heddle {
 namespace detail {
 
 template <class T>
-concept bit_pattern = std::integral<T> && !std::same_as<T, bool> && sizeof(T) <= 8;
+concept bit_pattern = integer<T> && !std::same_as<T, bool> && sizeof(T) <= 8;
 
 /// The machine word that holds a T, and how many of its high bits are to spare.
 template <class T>

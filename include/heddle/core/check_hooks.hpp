@@ -38,12 +38,10 @@ HEDDLE_DETAIL_FN void uniform(const char* what, const T& value) {
 
 /// A collective's operand counts as read by its own item, whichever item computes the result.
 void read_operand(const void* operand, std::size_t bytes);
+HEDDLE_DETAIL_FN void read_operands(const auto&... operands) { (read_operand(&operands, sizeof operands), ...); }
 
 /// The running loop may write this, although it was declared outside.
 void private_object(const void* object, std::size_t bytes);
-
-/// The local memory argument at `offset`, set apart from the others so that an overrun shows.
-std::byte* local_argument(std::size_t offset, std::size_t bytes);
 
 }  // namespace heddle::detail::check
 #else

@@ -4,13 +4,10 @@
 #include <concepts>
 #include <cstdint>
 #include <heddle/core/memory_model.hpp>
+#include <heddle/core/number.hpp>
 #include <type_traits>
 
 namespace heddle::detail {
-
-/// The floating-point types that every back end has.
-template <class T>
-concept float_or_double = std::same_as<T, float> || std::same_as<T, double>;
 
 template <class T>
 inline constexpr bool is_private_memory = false;

@@ -1,9 +1,25 @@
-// The errors for a kernel that is launched in the wrong form.
+// The means for one-line compile errors, and those for a kernel that is launched in the wrong form.
 #pragma once
 
 #include <heddle/core/macros.hpp>
 
+// `= delete` with a reason, as in C++26, for members of templates. g++ prints a function's constraints in its error.
+#if defined(__clang__) && defined(__cpp_deleted_function) && !defined(HEDDLE_DETAIL_NVCC)
+#define HEDDLE_DETAIL_CXX26(...)                                                              \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc++26-extensions\"") \
+      __VA_ARGS__ _Pragma("clang diagnostic pop")
+#define HEDDLE_DETAIL_DELETED(reason) HEDDLE_DETAIL_CXX26(= delete (reason))
+#else
+#define HEDDLE_DETAIL_DELETED(reason) requires(::heddle::detail::because(reason)) = delete
+#endif
+
 namespace heddle::detail {
+
+constexpr bool because(const char*) { return true; }
+
+/// Lets a static_assert wait until its template is used.
+template <class...>
+inline constexpr bool never = false;
 
 enum class kernel_form { flat, item, group };
 

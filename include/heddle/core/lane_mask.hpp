@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <heddle/core/bits.hpp>
+#include <heddle/core/diagnostics.hpp>
 
 namespace heddle {
 namespace detail {

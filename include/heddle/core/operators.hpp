@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <heddle/core/macros.hpp>
+#include <heddle/core/number.hpp>
 #include <limits>
 #include <type_traits>
 
@@ -49,11 +50,11 @@ template <class Op, class T>
 HEDDLE_DETAIL_FN constexpr auto identity_or_void() {
   using limits = std::numeric_limits<T>;
   if constexpr (operator_of<Op, plus, T> ||
-                (std::integral<T> && (operator_of<Op, bit_or, T> || operator_of<Op, bit_xor, T>))) {
+                (integer<T> && (operator_of<Op, bit_or, T> || operator_of<Op, bit_xor, T>))) {
     return T{0};
   } else if constexpr (operator_of<Op, multiplies, T>) {
     return T{1};
-  } else if constexpr (std::integral<T> && operator_of<Op, bit_and, T>) {
+  } else if constexpr (integer<T> && operator_of<Op, bit_and, T>) {
     return static_cast<T>(-1);
   } else if constexpr (operator_of<Op, minimum, T>) {
     return limits::has_infinity ? limits::infinity() : limits::max();
@@ -66,7 +67,7 @@ HEDDLE_DETAIL_FN constexpr auto identity_or_void() {
 
 /// One of the operators above on a number: it has an identity, and its operands may be reordered.
 template <class Op, class T>
-concept known_operator = std::is_arithmetic_v<T> && !std::is_void_v<decltype(identity_or_void<Op, T>())>;
+concept known_operator = number<T> && !std::is_void_v<decltype(identity_or_void<Op, T>())>;
 
 template <class Op, class T>
 HEDDLE_DETAIL_FN constexpr T identity() {
@@ -79,7 +80,7 @@ HEDDLE_DETAIL_FN constexpr T identity() {
 /// floating-point sum: SYCL's identity there is +0, which would turn -0 into +0.
 template <class Op, class T>
 HEDDLE_DETAIL_FN constexpr T neutral() {
-  constexpr bool has_signed_zero = operator_of<Op, plus, T> && !std::integral<T> && known_operator<Op, T>;
+  constexpr bool has_signed_zero = operator_of<Op, plus, T> && !integer<T> && known_operator<Op, T>;
   if constexpr (has_signed_zero) return static_cast<T>(-0.F);
   else return identity<Op, T>();
 }

@@ -5,12 +5,8 @@
 
 namespace heddle::detail {
 
-enum class backend_kind { cpu, cuda, hip, sycl, check };
-
-/// Whether a vendor's runtime runs its kernels, in memory that the host cannot touch.
-constexpr bool is_gpu(backend_kind kind) { return kind != backend_kind::cpu && kind != backend_kind::check; }
-
-backend_kind backend_of(const queue& q);
+/// The `name` of the launcher that makes kernels for this queue.
+std::string_view backend_of(const queue& q);
 
 /// A string that holds the name of `Kernel`. The runtime cuts it out when it needs it.
 template <class Kernel>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <heddle/core/grid.hpp>
+#include <heddle/core/registry.hpp>
 #include <heddle/host/error.hpp>
 #include <heddle/host/event.hpp>
 #include <heddle/host/region.hpp>

@@ -54,12 +54,4 @@ template <detail::memory Source>
 table(const Source&)
     -> table<detail::value_of<const Source>, decltype(detail::view_of(std::declval<const Source&>()))::dimensions>;
 
-namespace detail {
-
-template <class T>
-inline constexpr bool is_table = false;
-template <class T, int N>
-inline constexpr bool is_table<table<T, N>> = true;
-
-}  // namespace detail
 }  // namespace heddle

@@ -5,7 +5,7 @@
 
 namespace heddle::detail {
 
-/// The library's own way into groups and private memory.
+/// The library's own way into groups.
 struct kernel_access {
   template <class Group>
   HEDDLE_DETAIL_FN static const auto& team(const Group& g) {
@@ -13,10 +13,6 @@ struct kernel_access {
         requires { g.team_; },
         "heddle: a loop's item offers no collectives: call it between the loops, with a private_memory");
     return g.team_;
-  }
-  template <class Private>
-  HEDDLE_DETAIL_FN static auto& value(Private& memory) {
-    return memory.own_.value;
   }
 };
 

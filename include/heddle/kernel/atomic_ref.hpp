@@ -3,21 +3,22 @@
 #include <concepts>
 #include <cstdint>
 #include <heddle/backend/intrinsics.hpp>
+#include <heddle/core/number.hpp>
 #include <type_traits>
 
 namespace heddle {
 namespace detail {
 
 template <class T>
-concept atomic_value = (std::is_arithmetic_v<T> || std::is_enum_v<T>) && sizeof(T) <= 8 && !std::is_volatile_v<T>;
+concept atomic_value = (number<T> || std::is_enum_v<T>) && sizeof(T) <= 8 && !std::is_volatile_v<T>;
 
 /// What can be changed in place, not just loaded and stored.
 template <class T>
 concept atomic_word = atomic_value<T> && !std::is_const_v<T> && sizeof(T) >= 4;
 template <class T>
-concept atomic_number = atomic_word<T> && std::is_arithmetic_v<T>;
+concept atomic_number = atomic_word<T> && number<T>;
 template <class T>
-concept atomic_integer = atomic_word<T> && std::integral<T>;
+concept atomic_integer = atomic_word<T> && integer<T>;
 
 template <class T>
 using bits_like = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
@@ -30,7 +31,7 @@ HEDDLE_DETAIL_FN bits_like<T> bits_of(T value) {
 /// `a < b` with -0 under +0; false if either is NaN.
 template <class T>
 HEDDLE_DETAIL_FN bool orders_before(T a, T b) {
-  if constexpr (std::floating_point<T>) return a < b || (a == b && bits_of(a) > bits_of(b));
+  if constexpr (real<T>) return a < b || (a == b && bits_of(a) > bits_of(b));
   else return a < b;
 }
 
@@ -39,7 +40,7 @@ template <atomic_op Op, class T>
 HEDDLE_DETAIL_FN T updated(T old, T operand) {
   using enum atomic_op;
   if constexpr (Op == exchange) return operand;
-  else if constexpr (Op == add && std::integral<T>) return static_cast<T>(bits_of(old) + bits_of(operand));
+  else if constexpr (Op == add && integer<T>) return static_cast<T>(bits_of(old) + bits_of(operand));
   else if constexpr (Op == add) return old + operand;
   else if constexpr (Op == min) return orders_before(operand, old) || old != old ? operand : old;
   else if constexpr (Op == max) return orders_before(old, operand) || old != old ? operand : old;
@@ -159,7 +160,7 @@ public:
 
 private:
   HEDDLE_DETAIL_FN static value_type negated(value_type x) {
-    if constexpr (std::integral<T>) return static_cast<value_type>(0 - detail::bits_of(x));
+    if constexpr (detail::integer<T>) return static_cast<value_type>(0 - detail::bits_of(x));
     else return -x;
   }
 

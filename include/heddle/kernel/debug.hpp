@@ -16,7 +16,7 @@ namespace heddle {
 
 /// C's printf. A GPU's output appears by the next `wait()`, and takes at most 32 arguments.
 template <class... Args>
-  requires(... && (std::is_arithmetic_v<Args> || std::is_pointer_v<Args>))
+  requires(... && (detail::builtin_number<Args> || std::is_pointer_v<Args>))
 HEDDLE_DETAIL_FN void printf(const char* format, Args... args) {
   detail::target::print(format, args...);
 }

@@ -4,7 +4,6 @@
 // memory that nobody is writing, but it writes no memory, and item loops do not write its variables.
 #pragma once
 
-#include <heddle/collective/per_item.hpp>
 #include <heddle/kernel/group_base.hpp>
 #include <heddle/kernel/loop_item.hpp>
 

@@ -35,7 +35,7 @@ HEDDLE_DETAIL_FN Out* joint_scan(const Group& g, const In* first, const In* last
 template <concepts::group Group, concepts::device_copyable In, concepts::device_copyable T, detail::operator_on<T> Op>
 HEDDLE_DETAIL_FN T joint_reduce(const Group& g, const In* first, const In* last, T init, Op op) {
   using accumulator = detail::accumulator<In, T, Op>;
-  return team_joint_reduce<accumulator>(detail::team_of(g), first, detail::length(first, last), init, op);
+  return detail::team_joint_reduce<accumulator>(detail::team_of(g), first, detail::length(first, last), init, op);
 }
 
 /// The same, starting from the operator's known identity.
@@ -47,8 +47,8 @@ HEDDLE_DETAIL_FN In joint_reduce(const Group& g, const In* first, const In* last
 
 template <concepts::group Group, concepts::device_copyable In, std::predicate<In> Test>
 HEDDLE_DETAIL_FN std::size_t joint_count_of(const Group& g, const In* first, const In* last, Test test) {
-  return team_joint_reduce<std::size_t>(detail::team_of(g), detail::passing<In, Test>{first, test},
-                                        detail::length(first, last), std::size_t{0}, plus<>{});
+  return detail::team_joint_reduce<std::size_t>(detail::team_of(g), detail::passing<In, Test>{first, test},
+                                                detail::length(first, last), std::size_t{0}, plus<>{});
 }
 
 template <concepts::group Group, concepts::device_copyable In, std::predicate<In> Test>
@@ -93,7 +93,7 @@ HEDDLE_DETAIL_FN Out* joint_exclusive_scan(const Group& g, const In* first, cons
 /// Sorts stably and in place. On a GPU it needs no second array, and does O(n log² n) work.
 template <concepts::group Group, concepts::device_copyable T, detail::operator_on<T> Less = less<>>
 HEDDLE_DETAIL_FN void joint_sort(const Group& g, T* first, T* last, Less before = {}) {
-  team_joint_sort(detail::team_of(g), first, detail::length(first, last), before);
+  detail::team_joint_sort(detail::team_of(g), first, detail::length(first, last), before);
 }
 
 }  // namespace heddle

@@ -7,21 +7,6 @@
 
 namespace heddle::detail {
 
-template <class X>
-struct value_in_type {
-  using type = X;
-};
-template <concepts::private_memory X>
-struct value_in_type<X> {
-  using type = typename X::value_type;
-};
-/// What each item holds in `X`.
-template <class X>
-using value_in = typename value_in_type<X>::type;
-/// One element of that, where an item holds several.
-template <class X>
-using element_in = std::remove_extent_t<value_in<X>>;
-
 /// What a loop's item gives for its group or sub-group: ids, but no team to act with.
 template <class Group>
 inline constexpr bool is_bare_position = false;

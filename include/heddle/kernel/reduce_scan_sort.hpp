@@ -10,6 +10,7 @@
 // Operators and initial values come by value, as in SYCL: to nvcc, a constexpr variable has no address in a kernel.
 #pragma once
 
+#include <heddle/core/check_hooks.hpp>
 #include <heddle/core/operators.hpp>
 #include <heddle/kernel/operands.hpp>
 
@@ -31,7 +32,7 @@ concept operator_on = std::invocable<const Op&, const T&, const T&>;
 template <class Element, class Init, class Op>
 struct accumulator_type {
   using type = std::conditional_t<std::same_as<Init, no_init>, Element, Init>;
-  static_assert(!(std::floating_point<Element> && std::integral<type>),
+  static_assert(!(real<Element> && integer<type>),
                 "heddle: an integer initial value would truncate these floating-point values: write it as 0.f or 0.0");
   static_assert(!(std::same_as<type, bool> && operator_of<Op, plus, bool>),
                 "heddle: a sum of bools needs an initial value of the type to count in, such as 0");
@@ -57,14 +58,14 @@ HEDDLE_DETAIL_FN auto scan(const Group& g, const X& x, const Init& init, const O
 template <concepts::group Group, detail::per_item<Group> X, detail::operator_on<detail::element_in<X>> Op>
 HEDDLE_DETAIL_FN auto reduce_over_group(const Group& g, const X& x, Op op) {
   using T = detail::accumulator<detail::element_in<X>, detail::no_init, Op>;
-  return team_reduce<T>(detail::team_of(g), detail::operand(x), op);
+  return detail::team_reduce<T>(detail::team_of(g), detail::operand(x), op);
 }
 
 template <concepts::group Group, detail::per_item<Group> X, concepts::device_copyable T, detail::operator_on<T> Op>
 HEDDLE_DETAIL_FN T reduce_over_group(const Group& g, const X& x, T init, Op op) {
   using accumulator = detail::accumulator<detail::element_in<X>, T, Op>;
   HEDDLE_DETAIL_CHECK(uniform("the initial value", init));
-  return detail::combine(op, init, team_reduce<accumulator>(detail::team_of(g), detail::operand(x), op));
+  return detail::combine(op, init, detail::team_reduce<accumulator>(detail::team_of(g), detail::operand(x), op));
 }
 
 /// For each value, those up to and including it combined.
@@ -112,7 +113,7 @@ HEDDLE_DETAIL_FN auto exclusive_scan_with_total(const Group& g, const X& x, Op o
 template <concepts::group Group, detail::per_item<Group> X, detail::operator_on<detail::element_in<X>> Less = less<>>
 HEDDLE_DETAIL_FN auto sort_over_group(const Group& g, const X& x, Less before = {}) {
   return detail::per_item_result<detail::value_in<X>>(
-      g, [&](auto& out) { team_sort(detail::team_of(g), detail::operand(x), out, before); });
+      g, [&](auto& out) { detail::team_sort(detail::team_of(g), detail::operand(x), out, before); });
 }
 
 }  // namespace heddle

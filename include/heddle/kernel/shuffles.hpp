@@ -21,7 +21,7 @@ HEDDLE_DETAIL_FN auto shuffled(const SubGroup& sg, const X& x, const Argument& a
 /// The `x` of the member with this local linear id, which must be the same for all.
 template <concepts::group Group, detail::per_item<Group> X>
 HEDDLE_DETAIL_FN auto group_broadcast(const Group& g, const X& x, std::uint32_t source = 0) {
-  return detail::returnable(team_broadcast(detail::team_of(g), detail::operand(x), source).value);
+  return detail::returnable(detail::team_broadcast(detail::team_of(g), detail::operand(x), source).value);
 }
 
 template <concepts::group Group, detail::per_item<Group> X, std::same_as<typename Group::id_type> Id>

@@ -14,14 +14,14 @@ template <concepts::group Group>
   requires(!detail::is_bare_position<Group>)
 HEDDLE_DETAIL_FN void group_barrier(const Group& g, memory_scope scope = Group::fence_scope) {
   if (scope > Group::fence_scope) detail::target::fence(memory_order::release, scope);
-  team_barrier(detail::team_of(g));
+  detail::team_barrier(detail::team_of(g));
   if (scope > Group::fence_scope) detail::target::fence(memory_order::acquire, scope);
 }
 
 /// The number of members whose `predicate` is true. One instruction on NVIDIA GPUs, like the three below.
 template <concepts::group Group, detail::per_item_predicate<Group> Predicate>
 HEDDLE_DETAIL_FN std::uint32_t count_of_group(const Group& g, const Predicate& predicate) {
-  return team_count(detail::team_of(g), detail::operand(predicate));
+  return detail::team_count(detail::team_of(g), detail::operand(predicate));
 }
 
 template <concepts::group Group, detail::per_item_predicate<Group> Predicate>
@@ -79,14 +79,14 @@ HEDDLE_DETAIL_FN bool none_of_group(const Group& g, const X& x, Test test) {
 /// The lanes whose `predicate` is true. A lane that does not exist, or is outside the subset, votes false.
 template <concepts::sub_group SubGroup, detail::per_item_predicate<SubGroup> Predicate>
 HEDDLE_DETAIL_FN typename SubGroup::mask_type group_ballot(const SubGroup& sg, const Predicate& predicate) {
-  return team_ballot(detail::team_of(sg), detail::operand(predicate));
+  return detail::team_ballot(detail::team_of(sg), detail::operand(predicate));
 }
 
 /// For each lane, the lanes whose `x` has the same bits, padding included.
 template <concepts::sub_group SubGroup, detail::per_item<SubGroup> X>
 HEDDLE_DETAIL_FN auto match_any(const SubGroup& sg, const X& x) {
   return detail::per_item_result<typename SubGroup::mask_type>(
-      sg, [&](auto& peers) { team_match(detail::team_of(sg), detail::operand(x), peers); });
+      sg, [&](auto& peers) { detail::team_match(detail::team_of(sg), detail::operand(x), peers); });
 }
 
 namespace detail {

@@ -1,14 +1,12 @@
-// A kernel's arguments on their way from the launch call to the kernel.
+// A kernel's arguments on their way from the launch call to the kernel. Each kind is one `argument_traits`.
 #pragma once
 
-#include <heddle/core/check_hooks.hpp>
-#include <heddle/core/local_memory.hpp>
 #include <heddle/host/queue.hpp>
 #include <heddle/host/table.hpp>
 
 namespace heddle::detail {
 
-/// The half of a HEDDLE_LAMBDA that a back end runs; anything else as it is.
+/// The version of a HEDDLE_LAMBDA that a back end runs; anything else as it is.
 template <bool Device, class T>
 const T& lambda_for(const T& x) {
   return x;
@@ -19,111 +17,91 @@ const auto& lambda_for(const lambda_pair<Host, OnDevice>& pair) {
   else return pair.host;
 }
 
-// Local memory is laid out with the objects of constant size first, so that their addresses are constants too.
-
-template <class T, std::size_t Offset>
-struct placed_object {};
-
-/// The offset counts in units of the alignment, which lets the compiler see that.
-template <class T, int N>
-struct placed_array {
-  range<N> extents;
-  std::uint32_t offset_units;
-};
-
-/// Wide enough for a GPU's widest access, and for large objects a CPU's cache line.
 template <class T>
-constexpr std::size_t local_alignment(std::size_t bytes = sizeof(T)) {
-  const std::size_t least = bytes >= 256 ? 64 : 16;
-  return alignof(T) > least ? alignof(T) : least;
-}
-template <class T>
-inline constexpr std::size_t array_alignment = local_alignment<T>(SIZE_MAX);
+concept copies_to_device =
+    concepts::device_copyable<std::remove_cvref_t<decltype(lambda_for<false>(std::declval<T&>()))>>;
 
-constexpr std::size_t round_up(std::size_t n, std::size_t step) { return ceil_div(n, step) * step; }
-
+/// The local memory of constant size that an argument takes.
 struct footprint {
   std::size_t bytes = 0;
   std::size_t alignment = 1;
 };
-template <class Arg>
-inline constexpr footprint footprint_of{};
-template <class T>
-inline constexpr footprint footprint_of<local_object<T>>{sizeof(T), local_alignment<T>()};
 
-/// Where the object that is argument `index` starts; one past the last argument, where the objects end.
+/// What `store` is told of the launch.
+template <bool Device, std::size_t LocalOffset>
+struct argument_site {
+  static constexpr bool is_device_code = Device;
+  static constexpr std::size_t local_offset = LocalOffset;  ///< where the argument's `local_footprint` lies
+
+  const queue& q;
+  std::size_t& local_end;  ///< the local memory so far; an argument that is sized at run time adds to it
+};
+
+/// The base of every `argument_traits`, which overrides what differs and adds `store(site, argument)`. That runs on the
+/// host at each launch, and may throw. It gives the trivially copyable value that the kernel receives.
+struct argument_defaults {
+  static constexpr bool is_valid = true;
+  static constexpr bool needs_group = false;  ///< so that a flat launch refuses it
+  static constexpr footprint local_footprint{};
+};
+
+/// A base for a stored value that is not yet what the kernel receives. The kernel gets its `receive(local memory)`.
+struct deferred_argument {};
+
+/// Any other argument is copied.
+template <class Arg>
+struct argument_traits : argument_defaults {
+  static constexpr bool is_valid = copies_to_device<Arg> && !std::is_array_v<Arg>;
+
+  template <class Site>
+  static auto store(const Site&, auto& value) {
+    return lambda_for<Site::is_device_code>(value);
+  }
+};
+
+template <class T, int N>
+struct argument_traits<buffer<T, N>> : argument_defaults {
+  static auto store(const auto& site, auto& memory) {
+    access::impl(memory).require_usable_on(site.q);
+    return memory.view();
+  }
+};
+
+template <class T, int N>
+struct argument_traits<table<T, N>> : argument_defaults {
+  static view<const T, N> store(const auto& site, const table<T, N>& data) { return data.view(site.q); }
+};
+
+template <class Arg>
+using traits_of = argument_traits<std::remove_cv_t<Arg>>;
+
+constexpr std::size_t round_up(std::size_t n, std::size_t step) { return ceil_div(n, step) * step; }
+
+/// Where the footprint of argument `index` starts; one past the last argument, where the footprints end. They come
+/// first in local memory, so that their addresses are constants.
 template <class... Args>
-constexpr std::size_t object_offset(std::size_t index) {
-  constexpr footprint all[] = {footprint_of<std::remove_cv_t<Args>>..., footprint{}};
+constexpr std::size_t footprint_offset(std::size_t index) {
+  constexpr footprint all[] = {traits_of<Args>::local_footprint..., footprint{}};
   std::size_t offset = 0;
   for (std::size_t i = 0; i < index; ++i) offset = round_up(offset, all[i].alignment) + all[i].bytes;
   return round_up(offset, all[index].alignment);
 }
 
-template <class Arg>
-inline constexpr bool is_local_array = false;
-template <class T, int N>
-inline constexpr bool is_local_array<local_array<T, N>> = true;
-
-template <class Arg>
-concept local_request = is_local_array<std::remove_cv_t<Arg>> || footprint_of<std::remove_cv_t<Arg>>.bytes != 0;
-
-template <std::size_t Offset, class T>
-placed_object<T, Offset> place(const local_object<T>&, std::size_t&) {
-  return {};
-}
-
-/// Adds an array at `end`. An absurd size stays absurd, for the launch to refuse, instead of wrapping round.
-template <std::size_t, class T, int N>
-placed_array<T, N> place(const local_array<T, N>& request, std::size_t& end) {
-  constexpr std::size_t absurd = SIZE_MAX / 2;
-  std::size_t bytes = sizeof(T);
-  for (int d = 0; d < N; ++d) {
-    if (__builtin_mul_overflow(bytes, request.extents[d], &bytes) || bytes > absurd) bytes = absurd;
-  }
-  const std::size_t offset = round_up(end, array_alignment<T>);
-  end = bytes < absurd - lesser(offset, absurd) ? offset + bytes : absurd;
-  return {request.extents, static_cast<std::uint32_t>(offset / array_alignment<T>)};
-}
-
 /// What a launch stores for an argument.
-template <bool Device, std::size_t Offset, class Arg>
-auto stored([[maybe_unused]] const queue& q, Arg& arg, [[maybe_unused]] std::size_t& local_end) {
-  if constexpr (local_request<Arg>) {
-    return place<Offset>(arg, local_end);
-  } else if constexpr (is_buffer<std::remove_cv_t<Arg>>) {
-    access::impl(arg).require_usable_on(q);
-    return arg.view();
-  } else if constexpr (is_table<std::remove_cv_t<Arg>>) {
-    return arg.view(q);
-  } else {
-    return lambda_for<Device>(arg);
-  }
+template <bool Device, std::size_t LocalOffset, class Arg>
+auto stored(const queue& q, Arg& arg, std::size_t& local_end) {
+  return traits_of<Arg>::store(argument_site<Device, LocalOffset>{q, local_end}, arg);
 }
 
-template <class Offset>
-HEDDLE_DETAIL_FN std::byte* local_at([[maybe_unused]] std::byte* local, Offset offset,
-                                     [[maybe_unused]] std::size_t bytes) {
-#ifdef HEDDLE_DETAIL_CHECKED
-  return check::local_argument(offset, bytes);
-#else
-  return local + offset;
-#endif
-}
-
-// What the kernel gets for it.
+/// What the kernel gets for that.
 template <class T>
 HEDDLE_DETAIL_FN const T& received(const T& arg, std::byte*) {
   return arg;
 }
-template <class T, std::size_t Offset>
-HEDDLE_DETAIL_FN auto* received(const placed_object<T, Offset>&, std::byte* local) {
-  return reinterpret_cast<std::remove_extent_t<T>*>(local_at(local, Offset, sizeof(T)));
-}
-template <class T, int N>
-HEDDLE_DETAIL_FN view<T, N> received(const placed_array<T, N>& array, std::byte* local) {
-  const std::uint32_t offset = array.offset_units * std::uint32_t{array_alignment<T>};
-  return {reinterpret_cast<T*>(local_at(local, offset, array.extents.size() * sizeof(T))), array.extents};
+template <class T>
+  requires std::is_base_of_v<deferred_argument, T>
+HEDDLE_DETAIL_FN auto received(const T& arg, std::byte* local) {
+  return arg.receive(local);
 }
 
 }  // namespace heddle::detail

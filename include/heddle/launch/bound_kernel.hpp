@@ -2,6 +2,7 @@
 #pragma once
 
 #include <heddle/launch/diagnostics.hpp>
+#include <heddle/launch/local_arguments.hpp>
 
 namespace heddle::detail {
 
@@ -20,8 +21,8 @@ struct bound_kernel;
 template <kernel_form Form, class Kernel, class... Arguments, class First>  // NOLINTNEXTLINE(*-identifier-naming)
 HEDDLE_DETAIL_FN void mark_the_kernel_with_HEDDLE_FN(const bound_kernel<Form, Kernel, Arguments...>& bound, First first,
                                                      [[maybe_unused]] std::byte* local) {
-  if constexpr (misfit<Kernel, First, received_as<Arguments>...>) {
-    explain_misfit<Form, Kernel, First, received_as<Arguments>...>();
+  if constexpr (signature_mismatch<Kernel, First, received_as<Arguments>...>) {
+    explain_mismatch<Form, Kernel, First, received_as<Arguments>...>();
   } else {
     bound.kernel(first, received(static_cast<const Arguments&>(bound).value, local)...);  // mark it with HEDDLE_FN
   }
@@ -73,10 +74,10 @@ private:
 template <kernel_form Form, bool Device, std::size_t... I, class Kernel, class... Args>
 auto bind_kernel(std::index_sequence<I...>, [[maybe_unused]] const queue& q, std::size_t& local_bytes,
                  const Kernel& kernel, Args&... args) {
-  local_bytes = object_offset<Args...>(sizeof...(Args));
+  local_bytes = footprint_offset<Args...>(sizeof...(Args));
   return bound_kernel<Form, std::remove_cvref_t<decltype(lambda_for<Device>(kernel))>,
-                      argument<I, decltype(stored<Device, object_offset<Args...>(I)>(q, args, local_bytes))>...>{
-      {stored<Device, object_offset<Args...>(I)>(q, args, local_bytes)}..., lambda_for<Device>(kernel)};
+                      argument<I, decltype(stored<Device, footprint_offset<Args...>(I)>(q, args, local_bytes))>...>{
+      {stored<Device, footprint_offset<Args...>(I)>(q, args, local_bytes)}..., lambda_for<Device>(kernel)};
 }
 
 }  // namespace heddle::detail

@@ -1,24 +1,22 @@
 // Why a kernel cannot be launched with its arguments, as one error that says what to write.
 #pragma once
 
-#include <heddle/backend/cpu/collectives.hpp>
+#include <heddle/backend/cpu/fibers/backend.hpp>
+#include <heddle/backend/cpu/loops/backend.hpp>
 #include <heddle/kernel/group_form.hpp>
 #include <heddle/kernel/item_form.hpp>
 #include <heddle/launch/arguments.hpp>
 
 namespace heddle::detail {
 
-template <class T>
-concept copies_to_device =
-    concepts::device_copyable<std::remove_cvref_t<decltype(lambda_for<false>(std::declval<T&>()))>>;
-
 template <class Arg>
-concept kernel_argument = is_buffer<Arg> || is_table<Arg> || (copies_to_device<Arg> && !std::is_array_v<Arg>);
+concept kernel_argument = argument_traits<Arg>::is_valid;
 
 /// Whether the kernel and its arguments can reach a device at all.
 template <kernel_form Form, class Kernel, class... Args>
-concept launchable = std::is_class_v<Kernel> && copies_to_device<Kernel> &&
-                     (... && (kernel_argument<Args> && !(Form == kernel_form::flat && local_request<Args>)));
+concept launchable =
+    std::is_class_v<Kernel> && copies_to_device<Kernel> &&
+    (... && (kernel_argument<Args> && !(Form == kernel_form::flat && argument_traits<Args>::needs_group)));
 
 template <class Kernel, class... Args>
 void explain_unlaunchable() {
@@ -52,7 +50,7 @@ struct with_last_resort : Kernel {
 
 /// Not the same as uncallable, which to clang includes a lambda with an error in its body.
 template <class Kernel, class First, class... Args>
-concept misfit =
+concept signature_mismatch =
     !std::is_final_v<Kernel> && requires(const with_last_resort<Kernel>& kernel, First& first, Args&&... args) {
       { kernel(first, static_cast<Args&&>(args)...) } -> std::same_as<with_last_resort<Kernel>*>;
     };
@@ -64,7 +62,7 @@ T writable(T);
 
 /// Finds the one change that would make the call fit. `Args` are the arguments as the kernel receives them.
 template <kernel_form Form, class Kernel, class First, class... Args>
-HEDDLE_DETAIL_FN void explain_misfit() {
+HEDDLE_DETAIL_FN void explain_mismatch() {
   using size = shape<range<First::dimensions>>;
   using an_item = item<team<cpu::fiber_backend<cpu::default_width>, size>>;
   using a_group = work_group<team<cpu::loop_backend<cpu::default_width>, size>>;

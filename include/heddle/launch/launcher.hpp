@@ -1,10 +1,11 @@
 // From `queue::parallel_for` to the back end of the queue's device.
 #pragma once
 
-#include <heddle/backend/gpu/flat_as_items.hpp>
-#include <heddle/launch/backends.hpp>
+#include <heddle/backend/cpu/launcher.hpp>
 #include <heddle/launch/bound_kernel.hpp>
 #include <heddle/launch/named.hpp>
+
+#include HEDDLE_DETAIL_BACKEND(launcher)
 
 namespace heddle::detail {
 
@@ -39,8 +40,7 @@ struct launcher<Backends, Form, void> {
   template <int N, class Kernel, class... Args>
   static void launch(const queue& q, const range<N>& items, const Kernel& kernel, Args&... args) {
     const auto start = [&]<class Backend>(Backend, const launch_info& info, const auto& body) {
-      if constexpr (is_gpu(Backend::kind)) launch_flat_as_items<Backend>(q, info, items, body);
-      else Backend::launch_flat(q, info, items, body);
+      Backend::launch_flat(q, info, items, body);
     };
     dispatch(q, {signature_of(kernel), items, range<1>{1}}, start, without_name(kernel), args...);
   }
@@ -62,9 +62,9 @@ struct launcher<Backends, Form, void> {
     constexpr std::uint32_t width = required_width<Options...>;
     kernel_limits found = limits_of_device(q);
     const auto ask = [&]<class Backend>(Backend, const launch_info& info, const auto& body) {
-      if constexpr (is_gpu(Backend::kind)) {
-        found = Backend::template limits<Form, width>(q, info, shape<GroupSize>{g.get_local_range()},
-                                                      with_occupancy<Options...>(body));
+      const shape<GroupSize> size{g.get_local_range()};
+      if constexpr (requires { Backend::template limits<Form, width>(q, info, size, body); }) {
+        found = Backend::template limits<Form, width>(q, info, size, with_occupancy<Options...>(body));
       }
     };
     dispatch(q, {signature_of(kernel), range<1>{1}, g.get_local_range(), width}, ask, without_name(kernel), args...);
@@ -82,8 +82,8 @@ private:
     requires launchable<Form, Kernel, std::remove_cv_t<Args>...>
   static void dispatch(const queue& q, launch_info info, const Start& start, const Kernel& kernel, Args&... args) {
     const bool compiled = Backends::visit(backend_of(q), [&]<class Backend>(Backend backend) {
-      const auto body = bind_kernel<Form, is_gpu(Backend::kind)>(std::index_sequence_for<Args...>{}, q,
-                                                                 info.local_bytes, kernel, args...);
+      const auto body = bind_kernel<Form, Backend::runs_device_code>(std::index_sequence_for<Args...>{}, q,
+                                                                     info.local_bytes, kernel, args...);
       if (check_launch(q, info)) start(backend, info, body);
     });
     if (!compiled) throw_not_compiled(q, info);

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <heddle/core/macros.hpp>
+#include <heddle/core/number.hpp>
 #include <type_traits>
 
 // Unless told, a host compiler passes a vec as two halves, and may rebuild it from those at every use. This returns
@@ -38,7 +39,7 @@ namespace heddle {
 ///     (a * x + y).store(i, ys.data());
 template <class T, int N>
 class vec {
-  static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "heddle: a vec holds integers, floats or doubles");
+  static_assert(detail::number<T> && sizeof(T) <= 8, "heddle: a vec holds integers, floats or doubles");
   static_assert((N >= 1 && N <= 4) || N == 8 || N == 16, "heddle: a vec has 1, 2, 3, 4, 8 or 16 elements");
 
   static constexpr int room = N == 3 ? 4 : N;
@@ -127,23 +128,23 @@ public:
     HEDDLE_DETAIL_IN_ONE_REGISTER(vec& to = *this, *this, op, b)                                                     \
     return *this = *this op b;                                                                                       \
   }
-  HEDDLE_DETAIL_ELEMENTWISE(+, std::is_arithmetic_v)
-  HEDDLE_DETAIL_ELEMENTWISE(-, std::is_arithmetic_v)
-  HEDDLE_DETAIL_ELEMENTWISE(*, std::is_arithmetic_v)
-  HEDDLE_DETAIL_ELEMENTWISE(/, std::is_arithmetic_v)
-  HEDDLE_DETAIL_ELEMENTWISE(%, std::is_integral_v)
-  HEDDLE_DETAIL_ELEMENTWISE(&, std::is_integral_v)
-  HEDDLE_DETAIL_ELEMENTWISE(|, std::is_integral_v)
-  HEDDLE_DETAIL_ELEMENTWISE(^, std::is_integral_v)
-  HEDDLE_DETAIL_ELEMENTWISE(<<, std::is_integral_v)
-  HEDDLE_DETAIL_ELEMENTWISE(>>, std::is_integral_v)
+  HEDDLE_DETAIL_ELEMENTWISE(+, detail::number)
+  HEDDLE_DETAIL_ELEMENTWISE(-, detail::number)
+  HEDDLE_DETAIL_ELEMENTWISE(*, detail::number)
+  HEDDLE_DETAIL_ELEMENTWISE(/, detail::number)
+  HEDDLE_DETAIL_ELEMENTWISE(%, detail::integer)
+  HEDDLE_DETAIL_ELEMENTWISE(&, detail::integer)
+  HEDDLE_DETAIL_ELEMENTWISE(|, detail::integer)
+  HEDDLE_DETAIL_ELEMENTWISE(^, detail::integer)
+  HEDDLE_DETAIL_ELEMENTWISE(<<, detail::integer)
+  HEDDLE_DETAIL_ELEMENTWISE(>>, detail::integer)
 #undef HEDDLE_DETAIL_ELEMENTWISE
 #undef HEDDLE_DETAIL_IN_ONE_REGISTER
 
   HEDDLE_DETAIL_FN constexpr vec operator+() const { return *this; }
   /// A difference from -0, so that a zero changes its sign too.
   HEDDLE_DETAIL_FN constexpr vec operator-() const { return static_cast<T>(-T{0}) - *this; }
-  HEDDLE_DETAIL_FN constexpr vec operator~() const requires std::integral<T> { return *this ^ static_cast<T>(-1); }
+  HEDDLE_DETAIL_FN constexpr vec operator~() const requires detail::integer<T> { return *this ^ static_cast<T>(-1); }
   // clang-format on
 
   /// Whether all elements are equal. (SYCL gives a vec of results.)
@@ -207,13 +208,13 @@ template <class T, std::same_as<T>... Rest>
 vec(T, Rest...) -> vec<T, 1 + sizeof...(Rest)>;
 
 /// `a * b + c`, fused or not, as in SYCL.
-template <std::floating_point T>
+template <detail::real T>
 HEDDLE_DETAIL_FN constexpr T mad(T a, T b, T c) {
   return a * b + c;
 }
 
 /// Unlike the operators, this lets clang fuse, and g++ join the vecs of neighbouring items into wider vectors.
-template <std::floating_point T, int N>
+template <detail::real T, int N>
 HEDDLE_DETAIL_FN constexpr vec<T, N> mad(const vec<T, N>& a, const vec<T, N>& b, const vec<T, N>& c) {
 #ifdef HEDDLE_DETAIL_CLANG_HOST_PASS
   if constexpr (N >= 4) {

@@ -195,7 +195,7 @@ device_info checked_info() {
 
 class checker final : public device_impl {
 public:
-  checker() : device_impl{backend_kind::check, checked_info()} {}
+  checker() : device_impl{{.name = "check", .may_cache_blocks = false}, checked_info()} {}
 
   std::unique_ptr<queue_impl> make_queue() override { return std::make_unique<checked_queue>(*this); }
   void free(void* data, memory_kind kind) noexcept override { checked_queue{*this}.release_in_order(data, kind); }

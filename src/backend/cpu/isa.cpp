@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cstdlib>
-#include <heddle/backend/cpu/vector_loops.hpp>
+#include <heddle/backend/cpu/isa.hpp>
 #include <heddle/host/error.hpp>
 
 #include "host/text.hpp"

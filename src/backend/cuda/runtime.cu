@@ -10,7 +10,6 @@
 
 namespace heddle::detail::cuda_runtime {
 
-constexpr backend_kind kind = backend_kind::cuda;
 constexpr const char* backend_name = "cuda";
 constexpr cudaError_t out_of_memory = cudaErrorMemoryAllocation;
 constexpr bool capture_hides_events = false;
@@ -58,4 +57,4 @@ cudaError_t call_on_host(cudaStream_t stream, void* argument) {
 
 #include "backend/gpu/queue.hpp"
 
-std::vector<heddle::detail::device_impl*> heddle::detail::cuda_devices() { return cuda_runtime::discover(); }
+std::vector<heddle::detail::device_impl*> heddle::detail::gpu_devices() { return cuda_runtime::discover(); }

@@ -10,7 +10,7 @@ namespace heddle::detail::HEDDLE_GPU_NAMESPACE {
 class gpu_device final : public device_impl {
 public:
   gpu_device(int index, const gpu::description& d)
-      : device_impl{HEDDLE_GPU_NAMESPACE::kind, d.info},
+      : device_impl{gpu_traits(backend_name), d.info},
         index{index},
         limits{d.limits},
         has_pools{d.has_pools},

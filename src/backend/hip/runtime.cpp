@@ -8,7 +8,6 @@
 
 namespace heddle::detail::hip_runtime {
 
-constexpr backend_kind kind = backend_kind::hip;
 constexpr const char* backend_name = "hip";
 constexpr hipError_t out_of_memory = hipErrorOutOfMemory;
 using launch_shortcut = gpu::no_shortcut;
@@ -93,4 +92,4 @@ hipError_t call_on_host(hipStream_t stream, void* argument) {
 
 #include "backend/gpu/queue.hpp"
 
-std::vector<heddle::detail::device_impl*> heddle::detail::hip_devices() { return hip_runtime::discover(); }
+std::vector<heddle::detail::device_impl*> heddle::detail::gpu_devices() { return hip_runtime::discover(); }

@@ -31,7 +31,7 @@ device_info describe(const sycl::device& d, std::size_t index) {
 class sycl_device final : public device_impl {
 public:
   sycl_device(const sycl::device& d, std::size_t index)
-      : device_impl{backend_kind::sycl, describe(d, index)}, native_{d} {}
+      : device_impl{gpu_traits("sycl"), describe(d, index)}, native_{d} {}
 
   std::unique_ptr<queue_impl> make_queue() override { return std::make_unique<sycl_queue>(*this, native_); }
   std::unique_ptr<queue_impl> adopt(void* native) override {
@@ -78,7 +78,7 @@ int rank(const sycl::device& d) { return (d.is_cpu() ? 2 : 0) + (d.get_backend()
 }  // namespace
 }  // namespace sycl_backend
 
-std::vector<device_impl*> sycl_devices() {
+std::vector<device_impl*> gpu_devices() {
   std::vector<device_impl*> found;
   try {
     std::vector<sycl::device> present = sycl::device::get_devices();

@@ -48,7 +48,7 @@ struct returning {
 /// CUB's tuning knows a sum by its own functor.
 template <class T, class Op>
 auto cub_operator(const Op& op) {
-  if constexpr (operator_of<Op, plus, T> && std::is_arithmetic_v<T>) return ::cuda::std::plus<T>{};
+  if constexpr (operator_of<Op, plus, T> && builtin_number<T>) return ::cuda::std::plus<T>{};
   else return returning<T, Op>{op};
 }
 
@@ -67,7 +67,7 @@ void run_reduce(const with_cub<B>& on, const mapped<T, In, F>& in, std::size_t n
 }
 
 /// For integer keys alone: CUB writes each run's last key, and other keys that are equal may still differ.
-template <class B, std::integral Key, class Value, known_operator<Value> Op>
+template <class B, integer Key, class Value, known_operator<Value> Op>
 void run_reduce_by_key(const with_cub<B>& on, view<const Key> keys, const Value* values,
                        const run_writer<Key, Value>& writer, const Op& op) {
   if (!on.takes(keys.size())) return run_reduce_by_key(on.portably(), keys, values, writer, op);

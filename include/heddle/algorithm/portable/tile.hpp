@@ -26,7 +26,7 @@ struct portable {
   /// The version of a HEDDLE_LAMBDA that runs here.
   template <class F>
   static const auto& lambda(const F& f) {
-    return lambda_for<is_gpu(Launcher::kind)>(f);
+    return lambda_for<Launcher::runs_device_code>(f);
   }
 
   template <std::uint32_t Items, class Kernel, class... Args>

@@ -32,6 +32,9 @@ struct intrinsics : cpu::intrinsics {
 
   HEDDLE_DETAIL_FN static void fence(memory_order order, memory_scope scope) { check::fence(order, scope); }
   HEDDLE_DETAIL_FN static void wait_for_copy(pending_copy copy) { wait_for_copies(copy.ticket); }
+  HEDDLE_DETAIL_FN static std::byte* local_argument(std::size_t offset, std::size_t bytes) {
+    return check::local_argument(offset, bytes);
+  }
 
 private:
   HEDDLE_DETAIL_FN static memory_scope noted(memory_scope scope) {

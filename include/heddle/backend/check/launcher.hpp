@@ -40,7 +40,8 @@ struct group_kernel final : kernel {
 };
 
 struct launcher {
-  static constexpr backend_kind kind = backend_kind::check;
+  static constexpr std::string_view name = "check";
+  static constexpr bool runs_device_code = false;
 
   template <int N, class Body>
   static void launch_flat(const queue& q, const launch_info& info, const range<N>& items, const Body& body) {

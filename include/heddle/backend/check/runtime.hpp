@@ -2,7 +2,7 @@
 // themselves: the compiler instruments them as for ThreadSanitizer, and heddle supplies the functions that it calls.
 #pragma once
 
-#include <heddle/backend/cpu/runtime.hpp>
+#include <heddle/backend/cpu/fibers/runtime.hpp>
 #include <heddle/core/memory_model.hpp>
 #include <heddle/host/launch_info.hpp>
 
@@ -70,6 +70,9 @@ struct group_copy {
 
 pending_copy start_copy(const group_copy& copy);
 HEDDLE_DETAIL_ONE_CALL_SITE void wait_for_copies(std::uint32_t ticket);
+
+/// The local memory argument at `offset`, set apart from the others so that an overrun shows.
+std::byte* local_argument(std::size_t offset, std::size_t bytes);
 
 /// The compiler's atomics have no scope, so it is sent ahead.
 void scope_next_atomic(memory_scope scope);

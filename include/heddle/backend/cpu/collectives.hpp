@@ -1,29 +1,15 @@
-// The CPU's collectives, for both cooperative forms. In the item form each costs one fiber switch per item.
+// The CPU's collectives, written once for both cooperative forms: one thread computes each from all its operands.
 #pragma once
 
-#include <heddle/backend/cpu/collect.hpp>
+#include <heddle/backend/cpu/columns.hpp>
 #include <heddle/backend/cpu/sequences.hpp>
+#include <heddle/collective/contract.hpp>
+#include <heddle/core/check_hooks.hpp>
 
 namespace heddle::detail::cpu {
 
-template <cpu_team Team>
-HEDDLE_DETAIL_FN void team_barrier(const Team& team) {
-  if constexpr (loop_team<Team>) require_between_loops(team, plain_barrier.name);
-  else meet(team, plain_barrier, nullptr);
-}
-
-template <cpu_team Team, class Predicates>
-HEDDLE_DETAIL_FN std::uint32_t team_count(const Team& team, const Predicates& predicates) {
-  const auto count = [](std::size_t n, auto predicate) {
-    std::uint32_t votes = 0;
-    for (std::size_t i = 0; i < n; ++i) votes += static_cast<bool>(predicate[i]) ? 1 : 0;
-    return votes;
-  };
-  return collect<std::uint32_t>(team, "a vote", count, predicates);
-}
-
 /// The members whose rank passes `truth`, as lanes of the sub-group.
-template <cpu_team Team, class Truth>
+template <class Team, class Truth>
 HEDDLE_DETAIL_FN typename Team::mask lanes_where(const Team& team, std::size_t count, const Truth& truth) {
   using mask = typename Team::mask;
   if constexpr (Team::kind == team_kind::subset) {
@@ -36,143 +22,154 @@ HEDDLE_DETAIL_FN typename Team::mask lanes_where(const Team& team, std::size_t c
   }
 }
 
-template <cpu_team Team, class Predicates>
-HEDDLE_DETAIL_FN auto team_ballot(const Team& team, const Predicates& predicates) {
-  const auto ballot = [&](std::size_t n, auto predicate) {
-    if constexpr (std::is_pointer_v<decltype(predicate)>) {
-      if (n == Team::width) return pack_nonzero<Team::width>(predicate);
-    }
-    return lanes_where(team, n, [&](std::size_t i) { return static_cast<bool>(predicate[i]); });
-  };
-  return collect<typename Team::mask>(team, "group_ballot", ballot, predicates);
-}
-
-template <cpu_team Team, class Values, class Masks>
-HEDDLE_DETAIL_FN void team_match(const Team& team, const Values& values, Masks& masks) {
-  const auto match = [&](std::size_t n, auto x, auto peers) {
-    for (std::size_t i = 0; i < n; ++i) {
-      peers[i] = lanes_where(team, n, [&](std::size_t j) { return __builtin_memcmp(&x[i], &x[j], sizeof x[i]) == 0; });
-    }
-  };
-  collect(team, "match_any", match, values, masks);
-}
-
-template <cpu_team Team>
-HEDDLE_DETAIL_FN auto team_active_lanes(const Team& team, call_site site) {
-  return typename Team::mask{active_lanes(*team.backend.state, team.item, site)};
-}
-
-template <class Route, cpu_team Team, class Values, class Arguments>
-HEDDLE_DETAIL_FN void team_shuffle(const Team& team, const Values& values, Values& results, const Arguments& arguments,
-                                   std::uint32_t segment) {
-  if (segment == 0 || segment > Team::width || (segment & (segment - 1)) != 0) {
-    fail(errc::invalid_argument, "a shuffle's segment is %u lanes, but must be a power of two up to the width, %u",
-         segment, Team::width);
-  }
-  const auto shuffle = [segment](std::uint32_t n, auto x, auto out, auto argument, auto segments) {
-    require_agreement(n, segments, "segment of a shuffle");
-    vector_loop(0, n, [&](std::size_t i) {
-      const auto rank = static_cast<std::uint32_t>(i);
-      const std::uint32_t source = Route{static_cast<std::uint32_t>(argument[i]), segment}.source(rank);
-      detail::assign(out[i], x[source < n ? source : rank]);
-    });
-  };
-  HEDDLE_DETAIL_CHECK(uniform("the segment", segment));
-  if constexpr (!std::same_as<Route, from_index>) HEDDLE_DETAIL_CHECK(uniform("the distance", arguments));
-  collect(team, "a shuffle", shuffle, values, results, arguments, segment);
-}
-
-template <cpu_team Team, class Values>
-HEDDLE_DETAIL_FN auto team_broadcast(const Team& team, const Values& values, std::uint32_t source) {
-  using result = slot<std::remove_cvref_t<decltype(loop_column(values, 0)[0])>>;
-  const auto broadcast = [source](std::uint32_t n, auto x, auto sources) {
-    require_agreement(n, sources, "source of group_broadcast");
-    if (source >= n) fail(errc::invalid_argument, "group_broadcast reads member %u of a group of %u", source, n);
-    result value;
-    detail::assign(value.value, x[source]);
-    return value;
-  };
-  HEDDLE_DETAIL_CHECK(uniform("the source", source));
-  return collect<result>(team, "group_broadcast", broadcast, values, source);
-}
-
-template <class T, cpu_team Team, class Values, class Op>
-HEDDLE_DETAIL_FN T team_reduce(const Team& team, const Values& values, const Op& op) {
-  const auto reduce = [&](std::size_t n, auto x) {
-    return reduce_sequence<T>(flat(x), n * values_per_member<decltype(x)>, op);
-  };
-  return collect<T>(team, "reduce_over_group", reduce, values);
-}
-
-template <class T, scan_kind Kind, bool WithTotal, cpu_team Team, class Values, class Out, class Init, class Op>
-HEDDLE_DETAIL_FN slot<T> team_scan(const Team& team, const Values& values, Out& results, const Init& init,
-                                   const Op& op) {
-  const auto scan = [&](std::size_t n, auto x, auto out) {
-    return scan_sequence<T, Kind>(flat(x), flat(out), n * values_per_member<decltype(x)>, init, op);
-  };
-  HEDDLE_DETAIL_CHECK(uniform("the initial value", init));
-  const char* const name = Kind == scan_kind::inclusive ? "an inclusive scan" : "an exclusive scan";
-  slot<T> total = zeroed<T>();
-  if constexpr (WithTotal) total.value = collect<T>(team, name, scan, values, results);
-  else collect(team, name, scan, values, results);
-  return total;
-}
-
-template <cpu_team Team, class Values, class Less>
-HEDDLE_DETAIL_FN void team_sort(const Team& team, const Values& values, Values& results, const Less& before) {
-  const auto sort = [&](std::size_t n, auto x, auto out) {
-    sort_sequence(flat(x), flat(out), n * values_per_member<decltype(x)>, before);
-  };
-  collect(team, "sort_over_group", sort, values, results);
-}
-
-template <class T, cpu_team Team, class In, class Op>
-HEDDLE_DETAIL_FN T team_joint_reduce(const Team& team, const In& in, std::size_t count, const T& init, const Op& op) {
-  HEDDLE_DETAIL_CHECK(uniform("the range", in));
-  HEDDLE_DETAIL_CHECK(uniform("the range", count));
-  HEDDLE_DETAIL_CHECK(uniform("the initial value", init));
-  return collect<T>(team, "a joint reduction or vote", [&](std::size_t) {
-    return count == 0 ? init : combine(op, init, reduce_sequence<T>(in, count, op));
-  });
-}
-
-template <class T, scan_kind Kind, cpu_team Team, class In, class Out, class Init, class Op>
-HEDDLE_DETAIL_FN void team_joint_scan(const Team& team, const In* in, std::size_t count, Out* out, const Init& init,
-                                      const Op& op) {
-  HEDDLE_DETAIL_CHECK(uniform("the range", in));
-  HEDDLE_DETAIL_CHECK(uniform("the range", count));
-  HEDDLE_DETAIL_CHECK(uniform("the result", out));
-  HEDDLE_DETAIL_CHECK(uniform("the initial value", init));
-  collect(team, "a joint scan", [&](std::size_t) {
-    if (count != 0) scan_sequence<T, Kind>(in, out, count, init, op);
-  });
-}
-
-template <cpu_team Team, class T, class Less>
-HEDDLE_DETAIL_FN void team_joint_sort(const Team& team, T* data, std::size_t count, const Less& before) {
-  HEDDLE_DETAIL_CHECK(uniform("the range", data));
-  HEDDLE_DETAIL_CHECK(uniform("the range", count));
-  collect(team, "joint_sort", [&](std::size_t) { sort_sequence(data, data, count, before); });
-}
-
 /// The first item copies everything, at once.
-template <cpu_team Team, class T>
-HEDDLE_DETAIL_FN pending_copy team_copy(const Team& team, T* destination, const T* source, std::size_t count,
-                                        std::size_t stride) {
-  if constexpr (loop_team<Team>) require_between_loops(team, "async_work_group_copy");
+template <class Team, class T>
+HEDDLE_DETAIL_FN void copy_now(const Team& team, T* destination, const T* source, std::size_t count,
+                               std::size_t stride) {
   if (team.item == 0) {
     const bool inward = stride == 1 || is_local(destination);
     const std::size_t to_step = inward ? 1 : stride;
     const std::size_t from_step = inward ? stride : 1;
     vector_loop(0, count, [&](std::size_t i) { detail::assign(destination[i * to_step], source[i * from_step]); });
   }
-  if constexpr (loop_team<Team>) return {};
-  else return {team.backend.state, team.item};
 }
 
-template <cpu_team Team>
-HEDDLE_DETAIL_FN void team_wait_for_copy(const Team& team, std::uint32_t) {
-  team_barrier(team);
-}
+/// `Form` has a `barrier(team)`, and a `collect<Result>(team, name, compute, operands...)`. That calls
+/// `compute(team size, a column for each operand...)` once, and gives its result to every member.
+template <class Form>
+struct column_collectives {
+  template <class Team>
+  HEDDLE_DETAIL_FN static void run(op::barrier, const Team& team) {
+    Form::barrier(team);
+  }
+
+  template <class Team, class Predicates>
+  HEDDLE_DETAIL_FN static std::uint32_t run(op::count, const Team& team, const Predicates& predicates) {
+    const auto count = [](std::size_t n, auto predicate) {
+      std::uint32_t votes = 0;
+      for (std::size_t i = 0; i < n; ++i) votes += static_cast<bool>(predicate[i]) ? 1 : 0;
+      return votes;
+    };
+    return Form::template collect<std::uint32_t>(team, "a vote", count, predicates);
+  }
+
+  template <class Team, class Predicates>
+  HEDDLE_DETAIL_FN static typename Team::mask run(op::ballot, const Team& team, const Predicates& predicates) {
+    const auto ballot = [&](std::size_t n, auto predicate) {
+      if constexpr (std::is_pointer_v<decltype(predicate)>) {
+        if (n == Team::width) return pack_nonzero<Team::width>(predicate);
+      }
+      return lanes_where(team, n, [&](std::size_t i) { return static_cast<bool>(predicate[i]); });
+    };
+    return Form::template collect<typename Team::mask>(team, "group_ballot", ballot, predicates);
+  }
+
+  template <class Team, class Values, class Masks>
+  HEDDLE_DETAIL_FN static void run(op::match, const Team& team, const Values& values, Masks& masks) {
+    const auto match = [&](std::size_t n, auto x, auto peers) {
+      for (std::size_t i = 0; i < n; ++i) {
+        peers[i] =
+            lanes_where(team, n, [&](std::size_t j) { return __builtin_memcmp(&x[i], &x[j], sizeof x[i]) == 0; });
+      }
+    };
+    Form::collect(team, "match_any", match, values, masks);
+  }
+
+  template <class Route, class Team, class Values, class Arguments>
+  HEDDLE_DETAIL_FN static void run(op::shuffle<Route>, const Team& team, const Values& values, Values& results,
+                                   const Arguments& arguments, std::uint32_t segment) {
+    if (segment == 0 || segment > Team::width || (segment & (segment - 1)) != 0) {
+      fail(errc::invalid_argument, "a shuffle's segment is %u lanes, but must be a power of two up to the width, %u",
+           segment, Team::width);
+    }
+    const auto shuffle = [segment](std::uint32_t n, auto x, auto out, auto argument, auto segments) {
+      require_agreement(n, segments, "segment of a shuffle");
+      vector_loop(0, n, [&](std::size_t i) {
+        const auto rank = static_cast<std::uint32_t>(i);
+        const std::uint32_t source = Route{static_cast<std::uint32_t>(argument[i]), segment}.source(rank);
+        detail::assign(out[i], x[source < n ? source : rank]);
+      });
+    };
+    HEDDLE_DETAIL_CHECK(uniform("the segment", segment));
+    if constexpr (!std::same_as<Route, from_index>) HEDDLE_DETAIL_CHECK(uniform("the distance", arguments));
+    Form::collect(team, "a shuffle", shuffle, values, results, arguments, segment);
+  }
+
+  template <class Team, class Values>
+  HEDDLE_DETAIL_FN static slot<value_in<Values>> run(op::broadcast, const Team& team, const Values& values,
+                                                     std::uint32_t source) {
+    using result = slot<value_in<Values>>;
+    const auto broadcast = [source](std::uint32_t n, auto x, auto sources) {
+      require_agreement(n, sources, "source of group_broadcast");
+      if (source >= n) fail(errc::invalid_argument, "group_broadcast reads member %u of a group of %u", source, n);
+      result value;
+      detail::assign(value.value, x[source]);
+      return value;
+    };
+    HEDDLE_DETAIL_CHECK(uniform("the source", source));
+    return Form::template collect<result>(team, "group_broadcast", broadcast, values, source);
+  }
+
+  template <class T, class Team, class Values, class Op>
+  HEDDLE_DETAIL_FN static T run(op::reduce<T>, const Team& team, const Values& values, const Op& op) {
+    const auto reduce = [&](std::size_t n, auto x) {
+      return reduce_sequence<T>(flat(x), n * values_per_member<decltype(x)>, op);
+    };
+    return Form::template collect<T>(team, "reduce_over_group", reduce, values);
+  }
+
+  template <class T, scan_kind Kind, bool WithTotal, class Team, class Values, class Out, class Init, class Op>
+  HEDDLE_DETAIL_FN static slot<T> run(op::scan<T, Kind, WithTotal>, const Team& team, const Values& values,
+                                      Out& results, const Init& init, const Op& op) {
+    const auto scan = [&](std::size_t n, auto x, auto out) {
+      return scan_sequence<T, Kind>(flat(x), flat(out), n * values_per_member<decltype(x)>, init, op);
+    };
+    HEDDLE_DETAIL_CHECK(uniform("the initial value", init));
+    const char* const name = Kind == scan_kind::inclusive ? "an inclusive scan" : "an exclusive scan";
+    slot<T> total = zeroed<T>();
+    if constexpr (WithTotal) total.value = Form::template collect<T>(team, name, scan, values, results);
+    else Form::collect(team, name, scan, values, results);
+    return total;
+  }
+
+  template <class Team, class Values, class Less>
+  HEDDLE_DETAIL_FN static void run(op::sort, const Team& team, const Values& values, Values& results,
+                                   const Less& before) {
+    const auto sort = [&](std::size_t n, auto x, auto out) {
+      sort_sequence(flat(x), flat(out), n * values_per_member<decltype(x)>, before);
+    };
+    Form::collect(team, "sort_over_group", sort, values, results);
+  }
+
+  template <class T, class Team, class In, class Op>
+  HEDDLE_DETAIL_FN static T run(op::joint_reduce<T>, const Team& team, const In& in, std::size_t count, const T& init,
+                                const Op& op) {
+    HEDDLE_DETAIL_CHECK(uniform("the range", in));
+    HEDDLE_DETAIL_CHECK(uniform("the range", count));
+    HEDDLE_DETAIL_CHECK(uniform("the initial value", init));
+    return Form::template collect<T>(team, "a joint reduction or vote", [&](std::size_t) {
+      return count == 0 ? init : combine(op, init, reduce_sequence<T>(in, count, op));
+    });
+  }
+
+  template <class T, scan_kind Kind, class Team, class In, class Out, class Init, class Op>
+  HEDDLE_DETAIL_FN static void run(op::joint_scan<T, Kind>, const Team& team, const In* in, std::size_t count, Out* out,
+                                   const Init& init, const Op& op) {
+    HEDDLE_DETAIL_CHECK(uniform("the range", in));
+    HEDDLE_DETAIL_CHECK(uniform("the range", count));
+    HEDDLE_DETAIL_CHECK(uniform("the result", out));
+    HEDDLE_DETAIL_CHECK(uniform("the initial value", init));
+    Form::collect(team, "a joint scan", [&](std::size_t) {
+      if (count != 0) scan_sequence<T, Kind>(in, out, count, init, op);
+    });
+  }
+
+  template <class Team, class T, class Less>
+  HEDDLE_DETAIL_FN static void run(op::joint_sort, const Team& team, T* data, std::size_t count, const Less& before) {
+    HEDDLE_DETAIL_CHECK(uniform("the range", data));
+    HEDDLE_DETAIL_CHECK(uniform("the range", count));
+    Form::collect(team, "joint_sort", [&](std::size_t) { sort_sequence(data, data, count, before); });
+  }
+};
 
 }  // namespace heddle::detail::cpu

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstdio>
-#include <heddle/backend/cpu/runtime.hpp>
+#include <heddle/backend/cpu/fibers/runtime.hpp>
 #include <heddle/core/memory_model.hpp>
+#include <heddle/core/number.hpp>
 
 #if defined(__SANITIZE_THREAD__)
 #define HEDDLE_DETAIL_TSAN 1
@@ -28,8 +29,8 @@ struct intrinsics {
 
   template <atomic_op Op, class T>
   static constexpr bool has_atomic =
-      std::integral<T> && (Op == atomic_op::exchange || Op == atomic_op::add || Op == atomic_op::bit_and ||
-                           Op == atomic_op::bit_or || Op == atomic_op::bit_xor);
+      integer<T> && (Op == atomic_op::exchange || Op == atomic_op::add || Op == atomic_op::bit_and ||
+                     Op == atomic_op::bit_or || Op == atomic_op::bit_xor);
 
   // Within a group a volatile access is enough.
   template <class T>

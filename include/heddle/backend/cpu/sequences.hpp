@@ -2,6 +2,7 @@
 // take vector code; any other operator meets its operands strictly in order.
 #pragma once
 
+#include <heddle/backend/cpu/isa.hpp>
 #include <heddle/backend/cpu/vector_loops.hpp>
 #include <heddle/collective/team.hpp>
 #include <heddle/collective/values.hpp>
@@ -52,7 +53,7 @@ HEDDLE_DETAIL_FN T reduce_sequence(const In& in, std::size_t count, const Op& op
   T result = static_cast<T>(in[0]);
   std::size_t done = 1;
   // The compiler vectorises an integer loop by itself, but may not reorder floats.
-  if constexpr (vector_operator<Op, T> && std::floating_point<T>) {
+  if constexpr (vector_operator<Op, T> && real<T>) {
     if (count >= 32) result = reduce_vectors<32, T>(in, done = count - count % 32, op);
     else if (count >= 8) result = reduce_vectors<8, T>(in, done = count - count % 8, op);
   }
@@ -145,7 +146,7 @@ HEDDLE_DETAIL_FN T scan_sequence(const In& in, const Out& out, std::size_t count
     return running;
   } else if constexpr (known_operator<Op, T> || Kind == scan_kind::exclusive) {
     const T total = scan_sequence<T, Kind>(in, out, count, neutral<Op, T>(), op);
-    if constexpr (Kind == scan_kind::exclusive && !std::integral<T>) out[0] = static_cast<result>(identity<Op, T>());
+    if constexpr (Kind == scan_kind::exclusive && !integer<T>) out[0] = static_cast<result>(identity<Op, T>());
     return total;
   } else {
     T running = static_cast<T>(in[0]);
@@ -209,9 +210,9 @@ HEDDLE_DETAIL_FN lane_mask<Width> pack_bits(std::size_t count, const Truth& trut
 template <std::uint32_t Width, class T>
 HEDDLE_DETAIL_FN lane_mask<Width> pack_nonzero(const T* numbers) {
 #ifdef __SSE2__
-  if constexpr (std::is_arithmetic_v<T> && sizeof(T) == 4 && Width % 16 == 0) {
+  if constexpr (builtin_number<T> && sizeof(T) == 4 && Width % 16 == 0) {
     const auto zeros = [&](std::size_t i) {
-      typename narrow<std::conditional_t<std::floating_point<T>, T, int>>::vector x;
+      typename narrow<std::conditional_t<real<T>, T, int>>::vector x;
       __builtin_memcpy(&x, numbers + i, sizeof x);
       return x == 0;
     };

@@ -41,7 +41,7 @@ struct backend : gpu::common_backend {
 
   /// One step of a sum scan in two instructions: the shuffle itself says whether its source lane exists.
   template <class T, operator_of<plus, T> Op>
-    requires(std::is_arithmetic_v<T> && sizeof(T) == 4)
+    requires(builtin_number<T> && sizeof(T) == 4)
   __device__ static T scan_step(T x, std::uint32_t delta, const Op&) {
     T sum;
 #define HEDDLE_DETAIL_SCAN_STEP(type, reg)                                        \
@@ -50,14 +50,14 @@ struct backend : gpu::common_backend {
                "@exists add." type " t, t, %1; mov." type " %0, t; }"             \
                : "=" reg(sum)                                                     \
                : reg(x), "r"(delta))
-    if constexpr (std::integral<T>) HEDDLE_DETAIL_SCAN_STEP("u32", "r");
+    if constexpr (integer<T>) HEDDLE_DETAIL_SCAN_STEP("u32", "r");
     else HEDDLE_DETAIL_SCAN_STEP("f32", "f");
 #undef HEDDLE_DETAIL_SCAN_STEP
     return sum;
   }
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  template <std::integral T, known_operator<T> Op>
+  template <integer T, known_operator<T> Op>
     requires(sizeof(T) == 4 &&
              !(operator_of<Op, multiplies, T> || operator_of<Op, logical_and, T> || operator_of<Op, logical_or, T>))
   __device__ static T reduce(mask members, T x, const Op&) {
@@ -79,14 +79,5 @@ struct backend : gpu::common_backend {
   __device__ static void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 #endif
 };
-
-struct vendor {
-  static constexpr backend_kind kind = backend_kind::cuda;
-  using backend = cuda::backend;
-  static constexpr bool may_have_width(std::uint32_t width) { return width == backend::width; }
-  static constexpr std::uint32_t occupancy_bound(std::uint32_t /*items*/, std::uint32_t groups) { return groups; }
-};
-
-using launcher = gpu::launcher<vendor>;
 
 }  // namespace heddle::detail::cuda

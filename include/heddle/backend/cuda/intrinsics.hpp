@@ -9,6 +9,7 @@
 #include <heddle/collective/simt/state.hpp>
 #include <heddle/collective/team.hpp>
 #include <heddle/core/memory_model.hpp>
+#include <heddle/core/number.hpp>
 
 // The statement `make(suffix for CUDA's functions, PTX scope)` for the scope in the variable `scope`.
 #define HEDDLE_DETAIL_BY_SCOPE(make)                          \
@@ -24,7 +25,7 @@ struct intrinsics {
   template <atomic_op Op, class T>
   static constexpr bool has_atomic =
       Op == atomic_op::exchange || Op == atomic_op::add ||
-      (std::integral<T> && (sizeof(T) == 4 || (Op != atomic_op::increment && Op != atomic_op::decrement)));
+      (integer<T> && (sizeof(T) == 4 || (Op != atomic_op::increment && Op != atomic_op::decrement)));
 
   __device__ static void fence(memory_order order, memory_scope scope) {
 #define HEDDLE_DETAIL_FENCE(suffix, ptx)                                                          \
@@ -102,7 +103,7 @@ struct intrinsics {
     // The type that CUDA declares the function for.
     using signed_word = std::conditional_t<sizeof(T) == 8, long long, int>;
     using native = std::conditional_t<
-        Op == add && std::floating_point<T>, T,
+        Op == add && real<T>, T,
         std::conditional_t<(Op == min || Op == max) && std::is_signed_v<T>, signed_word, register_for<T>>>;
     auto* const at = reinterpret_cast<native*>(object);
     const auto x = same_bits<native>(operand);

@@ -1,10 +1,10 @@
-// The kernel entry and launch that CUDA and HIP share. `Vendor` gives its `kind` and its `backend` of primitives.
+// The kernel entry and launch that CUDA and HIP share. `Vendor` gives its `name` and its `backend` of primitives.
 #pragma once
 
+#include <heddle/backend/gpu/flat_as_items.hpp>
 #include <heddle/backend/gpu/runtime.hpp>
 #include <heddle/backend/intrinsics.hpp>
-#include <heddle/collective/simt/state.hpp>
-#include <heddle/collective/team.hpp>
+#include <heddle/collective/simt/collectives.hpp>
 #include <heddle/core/local_memory.hpp>
 
 namespace heddle::detail::gpu {
@@ -12,6 +12,7 @@ namespace heddle::detail::gpu {
 /// The primitives that are the same words in both dialects.
 struct common_backend {
   static constexpr execution runs_on = execution::lanes;
+  using collectives = simt_collectives;
 
   simt_state* state;
 
@@ -91,7 +92,13 @@ static entry_point& entry() {
 
 template <class Vendor>
 struct launcher {
-  static constexpr backend_kind kind = Vendor::kind;
+  static constexpr std::string_view name = Vendor::name;
+  static constexpr bool runs_device_code = true;
+
+  template <int N, class Body>
+  static void launch_flat(const queue& q, const launch_info& info, const range<N>& items, const Body& body) {
+    launch_flat_as_items<launcher>(q, info, items, body);
+  }
 
   template <kernel_form, std::uint32_t Width, class Shape, class Body>
   static void launch(const queue& q, const launch_info& info, const range<Shape::dimensions>&, const Shape& shape,

@@ -1,10 +1,18 @@
-// Atomics, fences and printing on AMD GPUs.
+// Atomics, fences and printing on AMD GPUs. HIP's NVIDIA platform has CUDA's.
 #pragma once
 
+#ifndef __HIP__
+#include <heddle/backend/cuda/intrinsics.hpp>
+
+namespace heddle::detail::hip {
+using cuda::intrinsics;
+}
+#else
 #include <hip/hip_runtime.h>
 
 #include <heddle/collective/team.hpp>
 #include <heddle/core/memory_model.hpp>
+#include <heddle/core/number.hpp>
 
 namespace heddle::detail::hip {
 
@@ -24,7 +32,7 @@ struct intrinsics {
 
   template <atomic_op Op, class T>
   static constexpr bool has_atomic = Op == atomic_op::exchange || Op == atomic_op::add ||
-                                     (std::integral<T> && Op != atomic_op::increment && Op != atomic_op::decrement);
+                                     (integer<T> && Op != atomic_op::increment && Op != atomic_op::decrement);
 
   HEDDLE_DETAIL_FN static void fence(memory_order order, memory_scope scope) {
     // The built-in takes only literals.
@@ -99,7 +107,7 @@ private:
   /// The built-ins take no `bool` or enumeration, and floats must compare by their bits.
   template <class T>
   using bits = std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
-                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t> >;
 
   /// Orders the one atomic access in its lifetime. Short of seq_cst, clang lets a built-in's own order cover only the
   /// object's address space, local or global. So those are relaxed accesses between fences, which cover both.
@@ -132,7 +140,7 @@ private:
     } else {
       std::uint64_t word = 0;
       if constexpr (std::is_pointer_v<T>) word = reinterpret_cast<std::uintptr_t>(value);
-      else if constexpr (std::floating_point<T>) word = __builtin_bit_cast(std::uint64_t, static_cast<double>(value));
+      else if constexpr (real<T>) word = __builtin_bit_cast(std::uint64_t, static_cast<double>(value));
       else word = static_cast<std::uint64_t>(value);
       return ockl::append_words(message, 1, word, 0, 0, 0, 0, 0, 0, is_last);
     }
@@ -140,3 +148,4 @@ private:
 };
 
 }  // namespace heddle::detail::hip
+#endif

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <heddle/backend/sycl/extensions.hpp>
-#include <heddle/collective/simt/state.hpp>
-#include <heddle/collective/team.hpp>
+#include <heddle/collective/simt/collectives.hpp>
 
 // Intel's CPU device runs unoptimised code one lane at a time, and sub-groups in divergent code then give wrong
 // results.
@@ -17,6 +16,7 @@ namespace heddle::detail::sycl_backend {
 template <std::uint32_t Width, bool KeepsRows>
 struct backend {
   static constexpr execution runs_on = execution::lanes;
+  using collectives = simt_collectives;
   static constexpr std::uint32_t width = Width;
   using mask = lane_mask<Width>;
 

@@ -4,6 +4,7 @@
 #include <heddle/backend/sycl/extensions.hpp>
 #include <heddle/collective/team.hpp>
 #include <heddle/core/memory_model.hpp>
+#include <heddle/core/number.hpp>
 
 namespace heddle::detail::sycl_backend {
 
@@ -13,7 +14,7 @@ struct intrinsics {
   /// SYCL's minimum and maximum of floats leave -0 and NaN open.
   template <atomic_op Op, class T>
   static constexpr bool has_atomic = Op == atomic_op::exchange || Op == atomic_op::add ||
-                                     (std::integral<T> && Op != atomic_op::increment && Op != atomic_op::decrement);
+                                     (integer<T> && Op != atomic_op::increment && Op != atomic_op::decrement);
 
   HEDDLE_DETAIL_FN static void fence(memory_order order, memory_scope scope) {
     if (order != memory_order::relaxed) sycl::atomic_fence(native(order), native(scope));

@@ -56,7 +56,13 @@ struct kernel {
 /// `File` keeps the names of this file's kernels apart from those of others.
 template <unsigned long long File>
 struct launcher {
-  static constexpr backend_kind kind = backend_kind::sycl;
+  static constexpr std::string_view name = "sycl";
+  static constexpr bool runs_device_code = true;
+
+  template <int N, class Body>
+  static void launch_flat(const queue& q, const launch_info& info, const range<N>& items, const Body& body) {
+    launch_flat_as_items<launcher>(q, info, items, body);
+  }
 
   template <kernel_form, std::uint32_t Width, class Shape, class Body>
   static void launch(const queue& q, const launch_info& info, const range<Shape::dimensions>&, const Shape& shape,

@@ -21,28 +21,30 @@ HEDDLE_DETAIL_FN bool start_copy(const Team& team, T* local, const T* global, st
   return true;
 }
 
-template <simt_team Team, class T>
-HEDDLE_DETAIL_FN pending_copy team_copy(const Team& team, T* destination, const T* source, std::size_t count,
-                                        std::size_t stride) {
-  constexpr bool can_overlap = requires { team.backend.commit_copies(); };
-  const bool inward = team.backend.is_local(destination);
-  bool started = false;
-  if constexpr (can_overlap) {
-    started = inward && (start_copy<16>(team, destination, source, count, stride) ||
-                         start_copy<4>(team, destination, source, count, stride));
-  }
-  if (!started) {
-    for (std::size_t i = team.rank(); i < count; i += team.size()) {
-      detail::assign(destination[inward ? i : i * stride], source[inward ? i * stride : i]);
+struct simt_copy {
+  template <simt_team Team, class T>
+  HEDDLE_DETAIL_FN static pending_copy run(op::copy, const Team& team, T* destination, const T* source,
+                                           std::size_t count, std::size_t stride) {
+    constexpr bool can_overlap = requires { team.backend.commit_copies(); };
+    const bool inward = team.backend.is_local(destination);
+    bool started = false;
+    if constexpr (can_overlap) {
+      started = inward && (start_copy<16>(team, destination, source, count, stride) ||
+                           start_copy<4>(team, destination, source, count, stride));
     }
+    if (!started) {
+      for (std::size_t i = team.rank(); i < count; i += team.size()) {
+        detail::assign(destination[inward ? i : i * stride], source[inward ? i * stride : i]);
+      }
+    }
+    if constexpr (can_overlap) team.backend.commit_copies();
+    return {team.backend.state, ++team.backend.state->copies};
   }
-  if constexpr (can_overlap) team.backend.commit_copies();
-  return {team.backend.state, ++team.backend.state->copies};
-}
 
-template <simt_team Team>
-HEDDLE_DETAIL_FN void team_wait_for_copy(const Team& team, std::uint32_t ticket) {
-  team.backend.wait_for_copy(pending_copy{team.backend.state, ticket});
-}
+  template <simt_team Team>
+  HEDDLE_DETAIL_FN static void run(op::wait_for_copy, const Team& team, std::uint32_t ticket) {
+    team.backend.wait_for_copy(pending_copy{team.backend.state, ticket});
+  }
+};
 
 }  // namespace heddle::detail

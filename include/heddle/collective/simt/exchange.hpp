@@ -2,8 +2,7 @@
 // docs/porting.md lists those, and the faster ones that a back end may add.
 #pragma once
 
-#include <heddle/collective/team.hpp>
-#include <heddle/collective/values.hpp>
+#include <heddle/collective/contract.hpp>
 #include <heddle/core/operators.hpp>
 
 namespace heddle::detail {
@@ -22,12 +21,6 @@ struct words {
 
   Word word[count]{};
 };
-
-template <simt_team Team>
-HEDDLE_DETAIL_FN void team_barrier(const Team& team) {
-  if constexpr (Team::is_group) team.backend.barrier();
-  else team.backend.barrier(team.members);
-}
 
 /// Local memory for one collective with one barrier. Consecutive calls get alternate halves: by the time a half is
 /// written again, the barrier of the call between has seen all its readers off. That saves a second barrier.
@@ -55,64 +48,72 @@ HEDDLE_DETAIL_FN slot<T> unguarded_shuffle(const Team& team, const T& x, const R
   return parts.joined();
 }
 
-template <class Route, simt_team Team, class T, class Argument>
-HEDDLE_DETAIL_FN void team_shuffle(const Team& team, const T& x, T& out, const Argument& argument,
+struct simt_exchange {
+  template <simt_team Team>
+  HEDDLE_DETAIL_FN static void run(op::barrier, const Team& team) {
+    if constexpr (Team::is_group) team.backend.barrier();
+    else team.backend.barrier(team.members);
+  }
+
+  template <class Route, simt_team Team, class T, class Argument>
+  HEDDLE_DETAIL_FN static void run(op::shuffle<Route>, const Team& team, const T& x, T& out, const Argument& argument,
                                    std::uint32_t segment) {
-  const Route route{static_cast<std::uint32_t>(argument), segment};
-  detail::assign(out, unguarded_shuffle(team, x, route).value);
-  if (!Team::is_full && route.source(team.rank()) >= team.size()) detail::assign(out, x);
-}
-
-template <simt_team Team, class T>
-HEDDLE_DETAIL_FN slot<T> team_broadcast(const Team& team, const T& x, std::uint32_t source) {
-  if constexpr (Team::is_group) {
-    auto* shared = next_scratch<slot<T>, 1>(team);
-    if (team.rank() == source) detail::assign(shared->value, x);
-    team_barrier(team);
-    return *shared;
-  } else {
-    return unguarded_shuffle(team, x, from_index{source, Team::width});
+    const Route route{static_cast<std::uint32_t>(argument), segment};
+    detail::assign(out, unguarded_shuffle(team, x, route).value);
+    if (!Team::is_full && route.source(team.rank()) >= team.size()) detail::assign(out, x);
   }
-}
 
-template <simt_team Team, class Predicate>
-HEDDLE_DETAIL_FN auto team_ballot(const Team& team, const Predicate& predicate) {
-  return team.backend.ballot(team.members, static_cast<bool>(predicate));
-}
-
-template <simt_team Team>
-HEDDLE_DETAIL_FN auto team_active_lanes(const Team& team, call_site) {
-  return team.backend.active_lanes();
-}
-
-template <simt_team Team, class Predicate>
-HEDDLE_DETAIL_FN std::uint32_t team_count(const Team& team, const Predicate& predicate) {
-  if constexpr (!Team::is_group) {
-    return team_ballot(team, predicate).count();
-  } else if constexpr (requires { team.backend.counting_barrier(true); }) {
-    return team.backend.counting_barrier(static_cast<bool>(predicate));
-  } else {
-    return team_reduce<std::uint32_t>(team, static_cast<bool>(predicate), plus<>{});
+  template <simt_team Team, class T>
+  HEDDLE_DETAIL_FN static slot<T> run(op::broadcast, const Team& team, const T& x, std::uint32_t source) {
+    if constexpr (Team::is_group) {
+      auto* shared = next_scratch<slot<T>, 1>(team);
+      if (team.rank() == source) detail::assign(shared->value, x);
+      team_barrier(team);
+      return *shared;
+    } else {
+      return unguarded_shuffle(team, x, from_index{source, Team::width});
+    }
   }
-}
 
-template <simt_team Team, class T>
-HEDDLE_DETAIL_FN void team_match(const Team& team, const T& x, typename Team::mask& peers) {
-  peers = Team::mask::full();
-  const words<T> parts{x};
-  HEDDLE_UNROLL
-  for (const std::uint32_t word : parts.word) {
-    if constexpr (requires { team.backend.match(team.members, word); }) {
-      peers &= team.backend.match(team.members, word);
-    } else {  // a round for each distinct word
-      for (auto unmatched = team_ballot(team, true); unmatched.any();) {
-        const bool same = team.backend.shuffle(team.members, word, unmatched.lowest()) == word;
-        const auto matched = team_ballot(team, same);
-        if (same) peers &= matched;
-        unmatched &= ~matched;
+  template <simt_team Team, class Predicate>
+  HEDDLE_DETAIL_FN static typename Team::mask run(op::ballot, const Team& team, const Predicate& predicate) {
+    return team.backend.ballot(team.members, static_cast<bool>(predicate));
+  }
+
+  template <simt_team Team>
+  HEDDLE_DETAIL_FN static typename Team::mask run(op::active_lanes, const Team& team, call_site) {
+    return team.backend.active_lanes();
+  }
+
+  template <simt_team Team, class Predicate>
+  HEDDLE_DETAIL_FN static std::uint32_t run(op::count, const Team& team, const Predicate& predicate) {
+    if constexpr (!Team::is_group) {
+      return team_ballot(team, predicate).count();
+    } else if constexpr (requires { team.backend.counting_barrier(true); }) {
+      return team.backend.counting_barrier(static_cast<bool>(predicate));
+    } else {
+      return team_reduce<std::uint32_t>(team, static_cast<bool>(predicate), plus<>{});
+    }
+  }
+
+  template <simt_team Team, class T>
+  HEDDLE_DETAIL_FN static void run(op::match, const Team& team, const T& x, typename Team::mask& peers) {
+    peers = Team::mask::full();
+    const words<T> parts{x};
+    HEDDLE_UNROLL
+    for (const std::uint32_t word : parts.word) {
+      if constexpr (requires { team.backend.match(team.members, word); }) {
+        peers &= team.backend.match(team.members, word);
+      } else {  // a round for each distinct word
+        for (auto unmatched = team_ballot(team, true); unmatched.any();) {
+          const bool same = team.backend.shuffle(team.members, word, unmatched.lowest()) == word;
+          const auto matched = team_ballot(team, same);
+          if (same) peers &= matched;
+          unmatched &= ~matched;
+        }
       }
     }
   }
-}
+};
 
 }  // namespace heddle::detail

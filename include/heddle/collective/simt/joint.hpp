@@ -24,64 +24,6 @@ struct skip_absent {
   }
 };
 
-template <class T, simt_team Team, class In, class Op>
-HEDDLE_DETAIL_FN T team_joint_reduce(const Team& team, const In& in, std::size_t count, const T& init, const Op& op) {
-  team_barrier(team);
-  T result = init;
-  if constexpr (known_operator<Op, T>) {  // neighbours read neighbours, which reorders the operands
-    T own = neutral<Op, T>();
-    for (std::size_t i = team.rank(); i < count; i += team.size()) own = combine(op, own, static_cast<T>(in[i]));
-    result = combine(op, init, team_reduce<T>(team, own, op));
-  } else {
-    const std::size_t share = ceil_div<std::size_t>(count, team.size());
-    const std::size_t first = team.rank() * share;
-    maybe<T> own{first < count ? static_cast<T>(in[first]) : init, first < count};
-    for (std::size_t i = first + 1; i < lesser(first + share, count); ++i) {
-      own.value = combine(op, own.value, static_cast<T>(in[i]));
-    }
-    own = team_reduce<maybe<T>>(team, own, skip_absent<Op>{op});
-    if (own.present) result = combine(op, init, own.value);
-  }
-  if constexpr (!Team::is_group) team_barrier(team);
-  return result;
-}
-
-template <class T, scan_kind Kind, simt_team Team, class In, class Out, class Init, class Op>
-HEDDLE_DETAIL_FN void team_joint_scan(const Team& team, const In* in, std::size_t count, Out* out, const Init& init,
-                                      const Op& op) {
-  // A tile at a time. `read(i)` gives a value that changes nothing past the end, and `plain` undoes its wrapping.
-  const auto scan_tiles = [&](auto carry, const auto& read, const auto& plain, const auto& padded_op) {
-    using padded = decltype(carry);
-    for (std::size_t tile = 0; tile < count; tile += team.size()) {
-      const std::size_t i = tile + team.rank();
-      padded result = carry;
-      carry = team_scan<padded, Kind, true>(team, read(i), result, padded{carry}, padded_op).value;
-      if (i < count) out[i] = static_cast<Out>(plain(result));
-    }
-  };
-  constexpr bool has_init = !std::same_as<Init, no_init>;
-
-  team_barrier(team);
-  if constexpr (known_operator<Op, T>) {
-    T start = neutral<Op, T>();
-    if constexpr (has_init) start = init;
-    scan_tiles(
-        start, [&](std::size_t i) { return i < count ? static_cast<T>(in[i]) : neutral<Op, T>(); },
-        [](const T& x) { return x; }, op);
-    if constexpr (Kind == scan_kind::exclusive && !has_init && !std::integral<T>) {
-      if (team.rank() == 0 && count != 0) out[0] = static_cast<Out>(identity<Op, T>());
-    }
-  } else {
-    const maybe<T> absent = zeroed<maybe<T>>().value;
-    maybe<T> start = absent;
-    if constexpr (has_init) start = {init, true};
-    scan_tiles(
-        start, [&](std::size_t i) { return i < count ? maybe<T>{static_cast<T>(in[i]), true} : absent; },
-        [](const maybe<T>& x) { return x.value; }, skip_absent<Op>{op});
-  }
-  team_barrier(team);
-}
-
 /// The first index of [first, last) for which `holds` is false. It must hold for a prefix.
 template <class Test>
 HEDDLE_DETAIL_FN std::size_t partition_point(std::size_t first, std::size_t last, const Test& holds) {
@@ -166,24 +108,85 @@ struct in_place_merger {
   }
 };
 
-template <simt_team Team, class T, class Less>
-HEDDLE_DETAIL_FN void team_joint_sort(const Team& team, T* data, std::size_t count, const Less& before) {
-  team_barrier(team);
-  for (std::size_t tile = 0; tile < count; tile += team.size()) {
-    const std::size_t i = tile + team.rank();
-    slot<T> own = zeroed<T>();
-    if (i < count) own.value = data[i];
-    sort_members(team, own.value, own.value, static_cast<std::uint32_t>(lesser(count - tile, team.size())), before);
-    if (i < count) data[i] = own.value;
-  }
-  team_barrier(team);
-  const in_place_merger<Team, T, Less> merger{team, data, before};
-  for (std::size_t run = team.size(); run < count; run *= 2) {
-    for (std::size_t first = 0; first + run < count; first += 2 * run) {
-      merger.merge({first, first + run, lesser(first + 2 * run, count)});
+struct simt_joint {
+  template <class T, simt_team Team, class In, class Op>
+  HEDDLE_DETAIL_FN static T run(op::joint_reduce<T>, const Team& team, const In& in, std::size_t count, const T& init,
+                                const Op& op) {
+    team_barrier(team);
+    T result = init;
+    if constexpr (known_operator<Op, T>) {  // neighbours read neighbours, which reorders the operands
+      T own = neutral<Op, T>();
+      for (std::size_t i = team.rank(); i < count; i += team.size()) own = combine(op, own, static_cast<T>(in[i]));
+      result = combine(op, init, team_reduce<T>(team, own, op));
+    } else {
+      const std::size_t share = ceil_div<std::size_t>(count, team.size());
+      const std::size_t first = team.rank() * share;
+      maybe<T> own{first < count ? static_cast<T>(in[first]) : init, first < count};
+      for (std::size_t i = first + 1; i < lesser(first + share, count); ++i) {
+        own.value = combine(op, own.value, static_cast<T>(in[i]));
+      }
+      own = team_reduce<maybe<T>>(team, own, skip_absent<Op>{op});
+      if (own.present) result = combine(op, init, own.value);
     }
+    if constexpr (!Team::is_group) team_barrier(team);
+    return result;
   }
-  team_barrier(team);
-}
+
+  template <class T, scan_kind Kind, simt_team Team, class In, class Out, class Init, class Op>
+  HEDDLE_DETAIL_FN static void run(op::joint_scan<T, Kind>, const Team& team, const In* in, std::size_t count, Out* out,
+                                   const Init& init, const Op& op) {
+    // A tile at a time. `read(i)` gives a value that changes nothing past the end, and `plain` undoes its wrapping.
+    const auto scan_tiles = [&](auto carry, const auto& read, const auto& plain, const auto& padded_op) {
+      using padded = decltype(carry);
+      for (std::size_t tile = 0; tile < count; tile += team.size()) {
+        const std::size_t i = tile + team.rank();
+        padded result = carry;
+        carry = team_scan<padded, Kind, true>(team, read(i), result, padded{carry}, padded_op).value;
+        if (i < count) out[i] = static_cast<Out>(plain(result));
+      }
+    };
+    constexpr bool has_init = !std::same_as<Init, no_init>;
+
+    team_barrier(team);
+    if constexpr (known_operator<Op, T>) {
+      T start = neutral<Op, T>();
+      if constexpr (has_init) start = init;
+      scan_tiles(
+          start, [&](std::size_t i) { return i < count ? static_cast<T>(in[i]) : neutral<Op, T>(); },
+          [](const T& x) { return x; }, op);
+      if constexpr (Kind == scan_kind::exclusive && !has_init && !integer<T>) {
+        if (team.rank() == 0 && count != 0) out[0] = static_cast<Out>(identity<Op, T>());
+      }
+    } else {
+      const maybe<T> absent = zeroed<maybe<T>>().value;
+      maybe<T> start = absent;
+      if constexpr (has_init) start = {init, true};
+      scan_tiles(
+          start, [&](std::size_t i) { return i < count ? maybe<T>{static_cast<T>(in[i]), true} : absent; },
+          [](const maybe<T>& x) { return x.value; }, skip_absent<Op>{op});
+    }
+    team_barrier(team);
+  }
+
+  template <simt_team Team, class T, class Less>
+  HEDDLE_DETAIL_FN static void run(op::joint_sort, const Team& team, T* data, std::size_t count, const Less& before) {
+    team_barrier(team);
+    for (std::size_t tile = 0; tile < count; tile += team.size()) {
+      const std::size_t i = tile + team.rank();
+      slot<T> own = zeroed<T>();
+      if (i < count) own.value = data[i];
+      sort_members(team, own.value, own.value, static_cast<std::uint32_t>(lesser(count - tile, team.size())), before);
+      if (i < count) data[i] = own.value;
+    }
+    team_barrier(team);
+    const in_place_merger<Team, T, Less> merger{team, data, before};
+    for (std::size_t run = team.size(); run < count; run *= 2) {
+      for (std::size_t first = 0; first + run < count; first += 2 * run) {
+        merger.merge({first, first + run, lesser(first + 2 * run, count)});
+      }
+    }
+    team_barrier(team);
+  }
+};
 
 }  // namespace heddle::detail

@@ -38,11 +38,11 @@ HEDDLE_DETAIL_FN T scan_lanes(const Team& team, T x, const Op& op) {
 template <simt_team Team, class T, class Op>
 HEDDLE_DETAIL_FN T reduce_spans(const Team& team, T x, std::uint32_t span, const Op& op) {
   // The minimum of floats picks by position between 0 and -0, or with NaN, so there lanes would disagree.
-  constexpr bool commutes = known_operator<Op, T> && (std::integral<T> || operator_of<Op, multiplies, T>);
+  constexpr bool commutes = known_operator<Op, T> && (integer<T> || operator_of<Op, multiplies, T>);
   HEDDLE_UNROLL
   for (std::uint32_t bit = 1; bit < span; bit *= 2) {
     const T other = unguarded_shuffle(team, x, from_xor{bit, Team::width}).value;
-    if constexpr (std::floating_point<T> && operator_of<Op, plus, T>) {
+    if constexpr (real<T> && operator_of<Op, plus, T>) {
       x = unfused_sum(x, other);  // if `x` is a product, each of two lanes would keep its own unrounded
     } else {
       const bool upper = !commutes && (team.rank() & bit) != 0;
@@ -110,31 +110,6 @@ private:
   T* cells_;
 };
 
-template <class T, simt_team Team, class Values, class Op>
-HEDDLE_DETAIL_FN T team_reduce(const Team& team, const Values& values, const Op& op) {
-  const T own = fold<T>(values, op);
-  const auto lanes = team.sub_group_of(team.item);
-  if constexpr (!Team::is_group) {
-    return reduce_lanes(team, own, op);
-  } else if constexpr (rake<Team, T>::pays && values_in<Values> == 1) {
-    const rake<Team, T> cells{team, own};
-    T& result = cells[0];
-    if (team.item < Team::width) {
-      const T total = reduce_lanes(lanes, cells.fold_run(team.item, op), op);
-      if (team.item == 0) result = total;
-    }
-    team_barrier(team);
-    return result;
-  } else {
-    const T* totals = share_totals(team, reduce_lanes(lanes, own, op));
-    const std::uint32_t count = team.sub_group_count();
-    if (has_many_totals(team)) return reduce_spans(lanes, totals[lanes.rank() & (count - 1)], count, op);
-    T result = totals[0];
-    for (std::uint32_t s = 1; s < count; ++s) result = combine(op, result, totals[s]);
-    return result;
-  }
-}
-
 /// `init`, if there is one, combined with `x`.
 template <class T, class Init, class Op>
 HEDDLE_DETAIL_FN T after(const Init& init, const T& x, const Op& op) {
@@ -153,7 +128,7 @@ struct scanned {
 template <simt_team Team, class T, class Op>
 HEDDLE_DETAIL_FN scanned<T> scan_by_raking(const Team& team, const T& x, const Op& op) {
   const rake<Team, T> cells{team, x};
-  if (team.item < Team::width) {
+  if (team.rank() < Team::width) {
     const auto lanes = team.sub_group_of(team.item);
     const T through = scan_lanes(lanes, cells.fold_run(team.item, op), op);
     T running = unguarded_shuffle(lanes, through, from_below{1, Team::width}).value;
@@ -204,41 +179,70 @@ HEDDLE_DETAIL_FN scanned<T> scan_by_shuffles(const Team& team, const T& x, const
   }
 }
 
-/// Writes the scan of `values` to `out`. Gives the total if `WithTotal`.
-template <class T, scan_kind Kind, bool WithTotal, simt_team Team, class Values, class Out, class Init, class Op>
-HEDDLE_DETAIL_FN slot<T> team_scan(const Team& team, const Values& values, Out& out, const Init& init, const Op& op) {
-  constexpr bool inclusive = Kind == scan_kind::inclusive;
-  constexpr bool needs_before = !inclusive || values_in<Values> > 1;
-  // Integer sums can be undone, which saves a shuffle and the first item's special case.
-  constexpr bool can_subtract = std::integral<T> && operator_of<Op, plus, T>;
-
-  const T own = fold<T>(values, op);
-  const scanned<T> place = [&] {
-    // With several values an item, the shuffles are a small part and the second barrier's delay is not.
-    if constexpr (Team::is_group && rake<Team, T>::pays && values_in<Values> == 1) return scan_by_raking(team, own, op);
-    else return scan_by_shuffles<(needs_before && !can_subtract), WithTotal>(team, own, op);
-  }();
-  if constexpr (needs_before) {
-    const bool is_first = !can_subtract && team.rank() == 0;
-    T running = place.before;
-    if constexpr (can_subtract) running = static_cast<T>(place.through - own);
-    running = after(init, running, op);
-    if constexpr (!std::same_as<Init, no_init>) running = is_first ? init : running;
-    else if constexpr (!inclusive) running = is_first ? identity<Op, T>() : running;
-    HEDDLE_UNROLL
-    for (std::size_t k = 0; k < values_in<Values>; ++k) {
-      const T value = static_cast<T>(nth_value(values, k));
-      if (!inclusive) nth_value(out, k) = running;
-      const bool opens = std::same_as<Init, no_init> && is_first && k == 0;
-      running = opens ? value : combine(op, running, value);
-      if (inclusive) nth_value(out, k) = running;
+struct simt_reduce_scan {
+  template <class T, simt_team Team, class Values, class Op>
+  HEDDLE_DETAIL_FN static T run(op::reduce<T>, const Team& team, const Values& values, const Op& op) {
+    const T own = fold<T>(values, op);
+    const auto lanes = team.sub_group_of(team.item);
+    if constexpr (!Team::is_group) {
+      return reduce_lanes(team, own, op);
+    } else if constexpr (rake<Team, T>::pays && values_in<Values> == 1) {
+      const rake<Team, T> cells{team, own};
+      T& result = cells[0];
+      if (team.rank() < Team::width) {
+        const T total = reduce_lanes(lanes, cells.fold_run(team.item, op), op);
+        if (team.item == 0) result = total;
+      }
+      team_barrier(team);
+      return result;
+    } else {
+      const T* totals = share_totals(team, reduce_lanes(lanes, own, op));
+      const std::uint32_t count = team.sub_group_count();
+      if (has_many_totals(team)) return reduce_spans(lanes, totals[lanes.rank() & (count - 1)], count, op);
+      T result = totals[0];
+      for (std::uint32_t s = 1; s < count; ++s) result = combine(op, result, totals[s]);
+      return result;
     }
-  } else {
-    nth_value(out, 0) = after(init, place.through, op);
   }
-  slot<T> total;
-  total.value = WithTotal ? after(init, place.total, op) : own;
-  return total;
-}
+
+  /// Writes the scan of `values` to `out`. Gives the total if `WithTotal`.
+  template <class T, scan_kind Kind, bool WithTotal, simt_team Team, class Values, class Out, class Init, class Op>
+  HEDDLE_DETAIL_FN static slot<T> run(op::scan<T, Kind, WithTotal>, const Team& team, const Values& values, Out& out,
+                                      const Init& init, const Op& op) {
+    constexpr bool inclusive = Kind == scan_kind::inclusive;
+    constexpr bool needs_before = !inclusive || values_in<Values> > 1;
+    // Integer sums can be undone, which saves a shuffle and the first item's special case.
+    constexpr bool can_subtract = integer<T> && operator_of<Op, plus, T>;
+
+    const T own = fold<T>(values, op);
+    const scanned<T> place = [&] {
+      // With several values an item, the shuffles are a small part and the second barrier's delay is not.
+      if constexpr (Team::is_group && rake<Team, T>::pays && values_in<Values> == 1)
+        return scan_by_raking(team, own, op);
+      else return scan_by_shuffles<(needs_before && !can_subtract), WithTotal>(team, own, op);
+    }();
+    if constexpr (needs_before) {
+      const bool is_first = !can_subtract && team.rank() == 0;
+      T running = place.before;
+      if constexpr (can_subtract) running = static_cast<T>(place.through - own);
+      running = after(init, running, op);
+      if constexpr (!std::same_as<Init, no_init>) running = is_first ? init : running;
+      else if constexpr (!inclusive) running = is_first ? identity<Op, T>() : running;
+      HEDDLE_UNROLL
+      for (std::size_t k = 0; k < values_in<Values>; ++k) {
+        const T value = static_cast<T>(nth_value(values, k));
+        if (!inclusive) nth_value(out, k) = running;
+        const bool opens = std::same_as<Init, no_init> && is_first && k == 0;
+        running = opens ? value : combine(op, running, value);
+        if (inclusive) nth_value(out, k) = running;
+      }
+    } else {
+      nth_value(out, 0) = after(init, place.through, op);
+    }
+    slot<T> total;
+    total.value = WithTotal ? after(init, place.total, op) : own;
+    return total;
+  }
+};
 
 }  // namespace heddle::detail

@@ -86,10 +86,12 @@ HEDDLE_DETAIL_FN void sort_members(const Team& team, const Values& values, Value
   for (std::uint32_t k = 0; k < each; ++k) nth_value(out, k) = own.value[k].value;
 }
 
-template <simt_team Team, class Values, class Less>
-HEDDLE_DETAIL_FN void team_sort(const Team& team, const Values& values, Values& out, const Less& before) {
-  if (Team::is_group && team.size() <= Team::width) team_barrier(team);  // a larger group's network holds one
-  sort_members(team, values, out, team.size(), before);
-}
+struct simt_sort {
+  template <simt_team Team, class Values, class Less>
+  HEDDLE_DETAIL_FN static void run(op::sort, const Team& team, const Values& values, Values& out, const Less& before) {
+    if (Team::is_group && team.size() <= Team::width) team_barrier(team);  // a larger group's network holds one
+    sort_members(team, values, out, team.size(), before);
+  }
+};
 
 }  // namespace heddle::detail

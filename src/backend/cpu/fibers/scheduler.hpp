@@ -2,7 +2,7 @@
 #pragma once
 
 #include <array>
-#include <heddle/backend/cpu/runtime.hpp>
+#include <heddle/backend/cpu/fibers/runtime.hpp>
 
 #include "backend/cpu/fibers/context.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
-#include <heddle/backend/cpu/vector_loops.hpp>
+#include <heddle/backend/cpu/isa.hpp>
 
 #include "backend/cpu/queue/task_list.hpp"
 #include "backend/cpu/queue/transfers.hpp"
@@ -99,7 +99,7 @@ std::string processor_name() {
 class host_device final : public device_impl {
 public:
   host_device()
-      : device_impl{backend_kind::cpu,
+      : device_impl{{.name = "cpu"},
                     {.id = "cpu",
                      .name = processor_name(),
                      .backend = "cpu",

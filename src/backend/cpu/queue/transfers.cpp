@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <heddle/backend/cpu/launcher.hpp>
+#include <heddle/backend/cpu/task.hpp>
 
 namespace heddle::detail::cpu {
 namespace {

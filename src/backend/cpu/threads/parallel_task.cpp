@@ -1,7 +1,7 @@
 // Shares a launch's units out among its threads.
 #include <algorithm>
 #include <bit>
-#include <heddle/backend/cpu/launcher.hpp>
+#include <heddle/backend/cpu/task.hpp>
 #include <thread>
 
 #include "backend/cpu/threads/cores.hpp"

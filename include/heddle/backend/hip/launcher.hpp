@@ -13,7 +13,7 @@ namespace heddle::detail::hip {
 /// So the name holds the width that was asked for (0 for any), and only the body holds the width that the pass has.
 template <std::uint32_t Width>
 struct vendor {
-  static constexpr backend_kind kind = backend_kind::hip;
+  static constexpr std::string_view name = "hip";
   using backend = std::conditional_t<platform::pass_has_kernels && (Width == 0 || Width == platform::backend::width),
                                      platform::backend, gpu::no_code>;
   static constexpr bool may_have_width(std::uint32_t width) { return width == 32 || width == platform::widest; }

@@ -1,0 +1,40 @@
+// A launch as a task that the CPU's threads share out.
+//
+// A task starts by copying what it needs. No store of the kernel can alias a local, so it all stays in registers.
+#pragma once
+
+#include <heddle/backend/cpu/isa.hpp>
+#include <heddle/host/launch_info.hpp>
+
+namespace heddle::detail::cpu {
+
+/// Independent units of work: groups, or the items of a flat kernel.
+class parallel_task : public task {
+public:
+  /// Runs the units in [first, last) with this thread's local memory.
+  using entry = void (*)(const parallel_task* self, std::size_t first, std::size_t last, std::byte* local);
+
+  struct plan {
+    const char* signature;
+    entry run_units;
+    std::size_t units;
+    std::uint32_t fibers = 0;  ///< the most that one thread may need
+    std::size_t stack_bytes = cpu_stack_size();
+  };
+
+  explicit parallel_task(const plan& work) : task{work.signature}, plan_{work} {}
+  void run() final;
+  bool may_block() const final { return false; }
+
+private:
+  plan plan_;
+};
+
+void submit(const queue& q, std::unique_ptr<parallel_task> work);
+
+template <class Job>
+parallel_task::entry entry_of() {
+  return best_entry<Job, const parallel_task*, std::size_t, std::size_t, std::byte*>();
+}
+
+}  // namespace heddle::detail::cpu

@@ -1,0 +1,38 @@
+// Which compiler is running, and in which pass. Code outside backend/ tests these macros, and never a vendor's own.
+#pragma once
+
+#if __cplusplus < 202002L  // unlike #error, a missing file stops the compiler before hundreds of other errors
+#include <heddle needs C++20: compile with -std=c++20>
+#endif
+
+#if defined(__NVCC__) && defined(__CUDACC__)
+#define HEDDLE_DETAIL_NVCC 1
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define HEDDLE_DETAIL_DEVICE_PASS 1
+#elif defined(__clang__) && !defined(HEDDLE_DETAIL_NVCC)
+#define HEDDLE_DETAIL_CLANG_HOST_PASS 1
+#endif
+
+// The architecture whose PTX this pass may write, such as 900, or else 0.
+#if defined(HEDDLE_DETAIL_NVCC) && defined(__CUDA_ARCH__)
+#define HEDDLE_DETAIL_PTX __CUDA_ARCH__
+#else
+#define HEDDLE_DETAIL_PTX 0
+#endif
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#define HEDDLE_DETAIL_HOST_DEVICE __attribute__((host, device))
+#else
+#define HEDDLE_DETAIL_HOST_DEVICE
+#endif
+
+// Bit reversal, where the compiler has it.
+#if defined(__CUDA_ARCH__) && defined(HEDDLE_DETAIL_NVCC)
+#define HEDDLE_DETAIL_REVERSE32 __brev
+#define HEDDLE_DETAIL_REVERSE64 __brevll
+#elif defined(__clang__) && !defined(HEDDLE_DETAIL_NVCC)
+#define HEDDLE_DETAIL_REVERSE32 __builtin_bitreverse32
+#define HEDDLE_DETAIL_REVERSE64 __builtin_bitreverse64
+#endif
