@@ -7,38 +7,46 @@
 
 namespace heddle::detail::cpu {
 
-template <class Shape, class Body>
+/// `Form` derives from it. Its `run_group` is given local copies of the three members, and runs one group.
+template <class Form, class Shape, class Body>
 struct group_task : parallel_task {
   static constexpr int dimensions = Shape::dimensions;
   static constexpr bool looks_ahead = dimensions == 3;
 
-  group_task(const plan& work, const range<dimensions>& count, const Shape& size, const Body& kernel)
-      : parallel_task{work}, groups{count}, shape{size}, body{kernel} {
+  group_task(const launch_info& info, const range<dimensions>& count, const Shape& size, const Body& kernel)
+      : parallel_task{{info.signature, entry_of<Form>(), count.size(), Form::may_suspend ? size.size() : 0}},
+        groups{count},
+        shape{size},
+        body{kernel} {
     if constexpr (looks_ahead) {
       body.for_each_argument([&](const auto& argument) { ahead.consider(argument, count, size.extents()); });
     }
   }
 
-  /// Calls `run(body, shape, groups, group, its linear id, its global ids)` for the groups in [first, last). The first
-  /// three are local copies.
-  template <isa Isa, class Run>
-  HEDDLE_DETAIL_FN void for_each_group(std::size_t first, std::size_t last, const Run& run) const {
+  template <isa Isa>
+  HEDDLE_DETAIL_FN static void execute(const parallel_task* task, std::size_t first, std::size_t last,
+                                       std::byte* local) {
     constexpr std::size_t group_limit = SIZE_MAX / 4 / max_group_items + 1;  // under it, global ids cannot wrap
-    Body kernel = body;
-    Shape size = hint::small_extents(shape);
-    range<dimensions> count = groups;
-    for (id<dimensions> group = delinearize(first, count); first < last; ++first, advance(group, count)) {
+    if constexpr (!Form::may_suspend) local = hint::unaliased(local);
+    const auto& self = static_cast<const Form&>(*task);
+    Body body = self.body;
+    Shape shape = hint::small_extents(self.shape);
+    range<dimensions> groups = self.groups;
+    for (id<dimensions> group = delinearize(first, groups); first < last; ++first, advance(group, groups)) {
       if constexpr (dimensions == 1) group[0] = hint::below<group_limit>(first);
-      if constexpr (looks_ahead) ahead.prefetch(group);
-      const std::size_t origin = group[dimensions - 1] * size.extents()[dimensions - 1];
+      if constexpr (looks_ahead) self.ahead.prefetch(group);
+      const auto run = [&](global_ids ids) HEDDLE_DETAIL_FLATTEN {
+        self.template run_group<Isa>(body, shape, groups, group, first, ids, local);
+      };
+      const std::size_t origin = group[dimensions - 1] * shape.extents()[dimensions - 1];
       if constexpr (dimensions == 1 && guards_are_slow<Isa>) {
         // A second copy of the kernel, without its guards, for the groups that pass them all.
-        if (const std::size_t bound = kernel.least_bound(); origin + size.size() <= bound) {
-          run(kernel, size, count, group, first, global_ids{origin, bound});
+        if (const std::size_t bound = body.least_bound(); origin + shape.size() <= bound) {
+          run({origin, bound});
           continue;
         }
       }
-      run(kernel, size, count, group, first, global_ids{origin, SIZE_MAX});
+      run({origin, SIZE_MAX});
     }
   }
 

@@ -7,13 +7,12 @@
 namespace heddle::detail::cpu {
 
 template <std::uint32_t Width, class Shape, class Body>
-struct fiber_task final : group_task<Shape, Body> {
+struct fiber_task final : group_task<fiber_task<Width, Shape, Body>, Shape, Body> {
   static constexpr int n = Shape::dimensions;
+  static constexpr bool may_suspend = true;
   using fiber_team = team<fiber_backend<Width>, Shape>;
 
-  fiber_task(const launch_info& info, const range<n>& groups, const Shape& shape, const Body& body)
-      : group_task<Shape, Body>{
-            {info.signature, entry_of<fiber_task>(), groups.size(), shape.size()}, groups, shape, body} {}
+  using group_task<fiber_task, Shape, Body>::group_task;
 
   /// What a fiber needs to start one more item of a group.
   struct running_group : item_group_state {
@@ -34,20 +33,15 @@ struct fiber_task final : group_task<Shape, Body> {
   };
 
   template <isa Isa>
-  HEDDLE_DETAIL_FN static void execute(const parallel_task* task, std::size_t first, std::size_t last,
-                                       std::byte* local) {
-    const auto& self = static_cast<const fiber_task&>(*task);
-    const auto run = [&](const Body& body, const Shape& shape, const range<n>& groups, const id<n>& group,
-                         std::size_t linear_id, global_ids ids) HEDDLE_DETAIL_FLATTEN {
-      // A kernel that never waits never shows `state` to the runtime, and the tests of it compile to nothing.
-      constexpr auto run_items = compiled_for<Isa>::template call<running_group, const assignment&>;
-      running_group state{{run_items, linear_id, shape.size(), Width}, &self, group, local};
-      for_each_item(shape.extents(), ids, [&](const id<n>& position, std::uint32_t item) {
-        if (state.fibers == nullptr) body(fiber_team{{&state}, shape, item}, group, groups, position, local);
-      });
-      if (state.fibers != nullptr) finish_group(state);
-    };
-    self.template for_each_group<Isa>(first, last, run);
+  HEDDLE_DETAIL_FN void run_group(const Body& body, const Shape& shape, const range<n>& groups, const id<n>& group,
+                                  std::size_t linear_id, global_ids ids, std::byte* local) const {
+    // A kernel that never waits never shows `state` to the runtime, and the tests of it compile to nothing.
+    constexpr auto run_items = compiled_for<Isa>::template call<running_group, const assignment&>;
+    running_group state{{run_items, linear_id, shape.size(), Width}, this, group, local};
+    for_each_item(shape.extents(), ids, [&](const id<n>& position, std::uint32_t item) {
+      if (state.fibers == nullptr) body(fiber_team{{&state}, shape, item}, group, groups, position, local);
+    });
+    if (state.fibers != nullptr) finish_group(state);
   }
 };
 
