@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 class Panel(NamedTuple):
     title: str
-    subtitle: str
-    bars: dict[str, tuple[float, bool]]  # a row's ratio, and whether that misses the target
+    bars: dict[str, float]  # each row's ratio
 
 
 MEAN = "Geometric mean"
 LEFT, PANEL, ROW = 125, 205, 20
 LOWEST, HIGHEST = 1 / 4, 2.5  # longer bars are cut
-INK, FAINT, GRID, BAR, MISS = "#1f2328", "#656d76", "#e6e8eb", "#2f6fb3", "#e08a1e"
+INK, FAINT, GRID, BAR = "#1f2328", "#656d76", "#e6e8eb", "#2f6fb3"
 
 
 def number(x: float) -> str:
@@ -37,14 +36,13 @@ def draw_panel(panel: Panel, rows: list[str], left: int, top: int) -> Iterator[s
 
     height = ROW * len(rows)
     yield text(left + PANEL / 2, top - 24, panel.title, "middle", bold=True)
-    yield text(left + PANEL / 2, top - 9, panel.subtitle, "middle", 11, FAINT)
     for tick, label in ((1 / 4, "1/4"), (1 / 2, "1/2"), (1, "1"), (2, "2")):
         yield box(x_of(tick) - 0.5, top, 1, height, FAINT if tick == 1 else GRID)
         yield text(x_of(tick), top + height + 14, label, "middle", 10, FAINT)
-    for name, (ratio, missed) in panel.bars.items():
+    for name, ratio in panel.bars.items():
         y = top + ROW * rows.index(name)
         start, end = sorted((x_of(1), x_of(ratio)))
-        yield box(start, y + 4, max(end - start, 1.5), ROW - 8, MISS if missed else BAR)
+        yield box(start, y + 4, max(end - start, 1.5), ROW - 8, BAR)
         yield text(end + 5, y + 14, number(ratio), size=11, bold=name == MEAN)
 
 
@@ -65,5 +63,4 @@ def draw(setting: str, devices: Iterable[list[Panel]]) -> str:
         box(0, 0, width, top - 50, "#ffffff"),
         text(16, 28, "heddle's time over the peer's: lower is faster", size=16, bold=True),
         text(16, 48, setting, fill=FAINT),
-        box(width - 135, 18, 12, 12, MISS), text(width - 117, 28, "misses its target"),
         *parts, "</svg>\n"])

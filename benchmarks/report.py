@@ -35,10 +35,6 @@ class Column:
     barriers: bool | None = None  # only for workloads with, or without, barriers
     charted: bool = False
 
-    def describe_targets(self) -> str:
-        bounds = [f"{x:.2f} {scope}" for x, scope in ((self.target, "each"), (self.mean_target, "for the mean")) if x]
-        return "target: " + ", ".join(bounds) if bounds else ""
-
     def ratios(self, workloads: Workloads) -> dict[str, float]:
         return {
             name: ms[self.ours] / ms[self.theirs]
@@ -156,9 +152,7 @@ def report_device(device: str, workloads: Workloads) -> list[chart.Panel]:
         + [["Geometric mean", ""] + [cell(m, c.mean_target) or "absent" for c, m in zip(columns, means)],
            ["Target, each", ""] + [cell(c.target) for c in columns],
            ["Target, mean", ""] + [cell(c.mean_target) for c in columns]])
-    return [chart.Panel(c.title, c.describe_targets(),
-                        {**{name: (x, misses(x, c.target)) for name, x in r.items()},
-                         chart.MEAN: (mean, misses(mean, c.mean_target or c.target))})
+    return [chart.Panel(c.title, {**r, chart.MEAN: mean})
             for c, r, mean in zip(columns, ratios, means) if c.charted and mean is not None]
 
 

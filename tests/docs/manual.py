@@ -1,4 +1,4 @@
-"""Reads README.md and docs/*.md, which are the only copy of their code.
+"""Reads README.md, CONTRIBUTING.md and docs/*.md, which are the only copy of their code.
 
 Each fenced block is tested according to its language:
 
@@ -49,4 +49,4 @@ class Page:
 
 def pages(root):
     root = Path(root).resolve()
-    return [Page(root, path) for path in [root / "README.md", *sorted(root.glob("docs/*.md"))]]
+    return [Page(root, path) for path in [root / "README.md", root / "CONTRIBUTING.md", *sorted(root.glob("docs/*.md"))]]

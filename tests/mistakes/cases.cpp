@@ -239,3 +239,15 @@ void typo_in_lambda_gets_no_advice(heddle::queue& q, floats x) {
   // error: member named
   // clang adds: no matching function
 }
+
+struct barrier_alone {
+  HEDDLE_FN static void run(heddle::detail::op::barrier, const auto&) {}
+};
+struct unfinished_team {
+  struct backend_type { using collectives = barrier_alone; };
+};
+void collective_that_a_back_end_lacks(const unfinished_team& team) {
+  heddle::detail::team_barrier(team);
+  // wrong: heddle::detail::team_count(team, true);
+  // error: this back end's collectives lack the run(op, team, ...)
+}

@@ -37,7 +37,7 @@ HEDDLE_DETAIL_FN Shape small_extents(const Shape& shape) {
   return Shape{extents};
 }
 
-/// `n`, hidden from clang (19 and 22) until it is about to vectorise. Sooner, it would unroll a short loop into scalar
+/// `n`, hidden from clang 19 until it is about to vectorise. Sooner, it would unroll a short loop into scalar
 /// code, which cannot check for overlap. It answers `__builtin_constant_p` only that late, and either answer gives `n`.
 HEDDLE_DETAIL_FN std::size_t opaque(std::size_t n) {
 #ifdef HEDDLE_DETAIL_CLANG_HOST_PASS
