@@ -1,6 +1,4 @@
 // Facts for the host compiler's optimiser. No hint changes a value.
-//
-// They are spelt as arithmetic and branches, because g++ 12 and clang 19 lose an assumption before they vectorise.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +17,7 @@
 namespace heddle::detail::cpu::hint {
 
 /// `n`, which is under `Limit`, a power of two. Sums of ids then visibly do not wrap, so that their accesses are
-/// consecutive, and not gathers.
+/// consecutive. Without this and `impossible`, g++ 12 and 15 fail tests/machine_code/vector_loops.cpp.
 template <auto Limit, class T>
 HEDDLE_DETAIL_FN T below(T n) {
   static_assert((Limit & (Limit - 1)) == 0);
@@ -49,7 +47,7 @@ HEDDLE_DETAIL_FN std::size_t opaque(std::size_t n) {
 }
 
 /// `local`, as if freshly allocated. That holds while it is used through the result alone, and its old contents are
-/// not. The compiler then knows that no other pointer reaches it, and checks for no overlap with it.
+/// not. g++ 12 and 15 then know that no other pointer reaches it, and check for no overlap with it.
 [[gnu::noinline, gnu::malloc, gnu::assume_aligned(64)]] inline std::byte* unaliased(std::byte* local) noexcept {
   asm volatile("" : "+r"(local) : : "memory");
   return local;
