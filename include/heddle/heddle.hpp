@@ -2,7 +2,7 @@
 #pragma once
 
 #include <heddle/host.hpp>
-#include <heddle/kernel/atomic_ref.hpp>
+#include <heddle/kernel/atomic_pointer.hpp>
 #include <heddle/kernel/debug.hpp>
 #include <heddle/kernel/diagnostics.hpp>
 #include <heddle/kernel/joint.hpp>

@@ -1,4 +1,5 @@
 // Ways of writing a kernel that C++ and SYCL 2020 lead one to expect.
+#include <algorithm>
 #include <array>
 #include <heddle/heddle.hpp>
 #include <list>
@@ -186,4 +187,54 @@ DEVICE_TEST(spellings, a_generic_kernel_may_follow_the_uploads_of_its_types) {
   auto sum = q.upload({0});
   q.parallel_for(1, add_both{}, a, b, sum);
   EXPECT_EQ(q.download(sum)[0], 3);
+}
+
+namespace {
+
+static_assert((heddle::range{3, 8} << 1) == heddle::range{6, 16} && (32 >> heddle::id{1, 2}) == heddle::id{16, 8});
+static_assert(((heddle::id{6, 5} & 3) ^ heddle::id{1, 1}) == heddle::id{3, 0} &&
+              -heddle::id{0, 1} == heddle::id{0, -1});
+static_assert(std::same_as<decltype(heddle::id{6} & heddle::id{3}), std::size_t>);
+static_assert(std::same_as<decltype(-heddle::id{6}), std::size_t>);
+static_assert(std::convertible_to<heddle::range<2>, heddle::id<2>>);
+static_assert(heddle::known_identity<heddle::multiplies<>, int>::value == 1);
+static_assert(!heddle::has_known_identity<heddle::less<>, int>::value && !heddle::is_group<int>::value);
+static_assert(heddle::clz(std::uint8_t{5}) == 5 && heddle::ctz(40) == 3);
+
+struct in_sycl_s_words {
+  HEDDLE_FN void operator()(auto item, int* tile, heddle::view<const int> in, heddle::view<int*> cursor) const {
+    static_assert(heddle::is_group_v<decltype(item.get_group())> && !heddle::is_group_v<decltype(item)>);
+    const std::size_t size = item.get_nd_range().get_local_range()[0];
+    item.wait_for(item.async_work_group_copy(tile, in.data() + size * item.get_group(0), size));
+    const int x = tile[size - 1 - item.get_local_id(0)];
+    const heddle::vec<int, 2> one_and_two = heddle::vec<unsigned, 2>{1U, 2U}.as<heddle::vec<int, 2>>();
+    const auto same = item;
+    *heddle::atomic_ref { cursor[0] }
+    ++= item == same ? heddle::dot(heddle::vec<int, 2>{x, x}, one_and_two) : -1;
+  }
+};
+
+struct with_ranges {
+  HEDDLE_FN void operator()(auto group, heddle::view<int> out) const {
+    group.parallel_for_work_item(heddle::range{2, 3}, [&](auto item) {
+      const auto logical = item.get_logical_local();
+      out[item.get_local().get_linear_id()] =
+          static_cast<int>(1000 * logical.get_range(1) + 100 * logical[1] + 10 * item.get_physical_local().get_id(1) +
+                           item.get_global().get_linear_id());
+    });
+  }
+};
+
+}  // namespace
+
+DEVICE_TEST(spellings, items_and_atomics_have_sycl_s_members) {
+  const auto in = q.upload({1, 2, 3, 4, 5, 6});
+  heddle::buffer<int> out{q, 6};
+  auto cursor = q.upload({out.data()});
+  q.parallel_for(heddle::grid{2, 3}, in_sycl_s_words{}, heddle::local_memory<int[3]>(), in, cursor);
+  EXPECT_EQ(q.download(cursor)[0], out.data() + 6);
+  EXPECT_TRUE(std::ranges::is_permutation(q.download(out), std::vector{3, 6, 9, 12, 15, 18}));
+
+  q.parallel_for_work_group(heddle::grid{{1, 1}, {2, 2}}, with_ranges{}, out);
+  EXPECT_EQ(q.download(out), (std::vector{3000, 3111, 3200, 3002, 3113, 3202}));
 }

@@ -23,6 +23,7 @@ UNNAMED = {
     "work_group": "<group>",
     "work_sub_group": "<group's sub-group>",
     "loop_item": "<loop's item>",
+    "position_in_range": "<loop's position>",
     "group_position": "<loop's group>",
     "lane_position": "<loop's sub-group>",
     "private_value": "<private memory>",
@@ -103,7 +104,7 @@ def public_names(clang):
     for header in INCLUDE.rglob("*.hpp"):
         names.update(re.findall(r"^#.*?\b(?:define|ifn?def|defined)[ (](HEDDLE_(?!DETAIL_)\w+)", header.read_text(),
                                 re.MULTILINE))
-    for source in ROOT.glob("src/**/*.?pp"):
+    for source in *ROOT.glob("src/**/*.?pp"), *ROOT.glob("fronts/*/src/*.cpp"):
         names.update(f"<environment>::{name}" for name in re.findall(r'getenv\("(HEDDLE_\w+)', source.read_text()))
     for script in ROOT / "CMakeLists.txt", *ROOT.glob("cmake/*.cmake"):  # those for work on heddle itself are indented
         options = re.findall(r"^(?:option\(|set\((?=.* CACHE ))(HEDDLE_\w+)", script.read_text(), re.MULTILINE)

@@ -68,6 +68,16 @@ HEDDLE_DETAIL_FN constexpr int countr_zero(T x) {
 #endif
 }
 
+/// SYCL's names for those two. They give a T.
+template <detail::bit_pattern T>
+HEDDLE_DETAIL_FN constexpr T clz(T x) {
+  return static_cast<T>(heddle::countl_zero(x));
+}
+template <detail::bit_pattern T>
+HEDDLE_DETAIL_FN constexpr T ctz(T x) {
+  return static_cast<T>(heddle::countr_zero(x));
+}
+
 /// The position of the lowest set bit, counted from 1; 0 for 0.
 template <detail::bit_pattern T>
 HEDDLE_DETAIL_FN constexpr int ffs(T x) {

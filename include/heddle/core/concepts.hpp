@@ -51,3 +51,13 @@ template <class P>
 concept private_memory = detail::is_private_memory<std::remove_cvref_t<P>>;
 
 }  // namespace heddle::concepts
+
+namespace heddle {
+
+/// SYCL's names for `concepts::group`.
+template <class T>
+inline constexpr bool is_group_v = concepts::group<T>;
+template <class T>
+struct is_group : std::bool_constant<is_group_v<T>> {};
+
+}  // namespace heddle

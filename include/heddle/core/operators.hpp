@@ -104,4 +104,12 @@ template <class Op, class T>
   requires has_known_identity_v<Op, T>
 inline constexpr T known_identity_v = detail::identity<Op, T>();
 
+template <class Op, class T>
+struct has_known_identity : std::bool_constant<has_known_identity_v<Op, T>> {};
+template <class Op, class T>
+  requires has_known_identity_v<Op, T>
+struct known_identity {
+  static constexpr T value = known_identity_v<Op, T>;
+};
+
 }  // namespace heddle

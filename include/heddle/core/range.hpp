@@ -101,7 +101,7 @@ template <int N = 1>
 struct id : detail::coordinates<id<N>, N> {
   using detail::coordinates<id, N>::coordinates;
   constexpr id() = default;
-  HEDDLE_DETAIL_FN constexpr explicit id(const range<N>& extents) {
+  HEDDLE_DETAIL_FN constexpr id(const range<N>& extents) {
     detail::for_dimensions<N>([&](int d) { (*this)[d] = extents[d]; });
   }
 
@@ -147,6 +147,10 @@ concept operand_for = (coordinate_tuple<B> && B::dimensions == A::dimensions) ||
 template <class A, class B>
 concept gives_tuple = !(std::same_as<A, id<1>> && std::integral<B>);
 
+/// For the bit operators, so is an `id<1>` with another.
+template <class A, class B>
+concept gives_tuple_of_bits = gives_tuple<A, B> && !(std::same_as<A, id<1>> && std::same_as<B, id<1>>);
+
 template <class B>
 HEDDLE_DETAIL_FN constexpr std::size_t component(const B& b, [[maybe_unused]] int d) {
   if constexpr (std::integral<B>) return static_cast<std::size_t>(b);
@@ -188,28 +192,39 @@ HEDDLE_DETAIL_FN constexpr T lesser(T a, std::type_identity_t<T> b) {
 
 }  // namespace detail
 
-#define HEDDLE_DETAIL_ELEMENTWISE(op)                                                           \
+#define HEDDLE_DETAIL_ELEMENTWISE(op, applies)                                                  \
   template <detail::coordinate_tuple A, detail::operand_for<A> B>                               \
   HEDDLE_DETAIL_FN constexpr A& operator op## = (A & a, const B& b) {                           \
     detail::for_dimensions<A::dimensions>([&](int d) { a[d] op## = detail::component(b, d); }); \
     return a;                                                                                   \
   }                                                                                             \
   template <detail::coordinate_tuple A, detail::operand_for<A> B>                               \
-    requires detail::gives_tuple<A, B>                                                          \
+    requires detail::applies<A, B>                                                              \
   HEDDLE_DETAIL_FN constexpr A operator op(A a, const B& b) {                                   \
     return a op## = b;                                                                          \
   }                                                                                             \
   template <std::integral B, detail::coordinate_tuple A>                                        \
-    requires detail::gives_tuple<A, B>                                                          \
+    requires detail::applies<A, B>                                                              \
   HEDDLE_DETAIL_FN constexpr A operator op(B b, const A& a) {                                   \
     return (A{} + b) op a;                                                                      \
   }
-HEDDLE_DETAIL_ELEMENTWISE(+)
-HEDDLE_DETAIL_ELEMENTWISE(-)
-HEDDLE_DETAIL_ELEMENTWISE(*)
-HEDDLE_DETAIL_ELEMENTWISE(/)
-HEDDLE_DETAIL_ELEMENTWISE(%)
+HEDDLE_DETAIL_ELEMENTWISE(+, gives_tuple)
+HEDDLE_DETAIL_ELEMENTWISE(-, gives_tuple)
+HEDDLE_DETAIL_ELEMENTWISE(*, gives_tuple)
+HEDDLE_DETAIL_ELEMENTWISE(/, gives_tuple)
+HEDDLE_DETAIL_ELEMENTWISE(%, gives_tuple)
+HEDDLE_DETAIL_ELEMENTWISE(<<, gives_tuple_of_bits)
+HEDDLE_DETAIL_ELEMENTWISE(>>, gives_tuple_of_bits)
+HEDDLE_DETAIL_ELEMENTWISE(&, gives_tuple_of_bits)
+HEDDLE_DETAIL_ELEMENTWISE(|, gives_tuple_of_bits)
+HEDDLE_DETAIL_ELEMENTWISE(^, gives_tuple_of_bits)
 #undef HEDDLE_DETAIL_ELEMENTWISE
+
+template <detail::coordinate_tuple A>
+  requires detail::gives_tuple<A, int>
+HEDDLE_DETAIL_FN constexpr A operator-(const A& a) {
+  return 0 - a;
+}
 
 #define HEDDLE_DETAIL_STEP(step, op)                      \
   template <detail::coordinate_tuple A>                   \

@@ -10,7 +10,8 @@ namespace heddle {
 namespace detail {
 
 template <class T>
-concept atomic_value = (number<T> || std::is_enum_v<T>) && sizeof(T) <= 8 && !std::is_volatile_v<T>;
+concept atomic_value =
+    (number<T> || std::is_enum_v<T> || std::is_pointer_v<T>) && sizeof(T) <= 8 && !std::is_volatile_v<T>;
 
 /// What can be changed in place, not just loaded and stored.
 template <class T>

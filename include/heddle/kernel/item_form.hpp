@@ -51,6 +51,25 @@ public:
     return item_sub_group<decltype(team.sub_group_of(0))>{team.sub_group_of(team.item)};
   }
 
+  HEDDLE_DETAIL_FN auto get_nd_range() const {
+    return grid<range<position::dimensions>>{this->get_group_range(), get_local_range()};
+  }
+
+  /// As its group's.
+  template <concepts::device_copyable T>
+  HEDDLE_DETAIL_FN device_event async_work_group_copy(T* destination, const std::type_identity_t<T>* source,
+                                                      std::size_t count, std::size_t stride = 1) const {
+    return this->group_.async_work_group_copy(destination, source, count, stride);
+  }
+  template <std::same_as<device_event>... Events>
+  HEDDLE_DETAIL_FN void wait_for(const Events&... events) const {
+    this->group_.wait_for(events...);
+  }
+
+  HEDDLE_DETAIL_FN bool operator==(const item& other) const {
+    return this->group_ == other.group_ && this->local_ == other.local_;
+  }
+
   HEDDLE_DETAIL_OTHER_FORMS_MEMBER(item, void, parallel_for_work_item)
   HEDDLE_DETAIL_OTHER_FORMS_MEMBER(item, void, parallel_for_sub_group)
   HEDDLE_DETAIL_OTHER_FORMS_MEMBER(item, void, single)

@@ -5,6 +5,26 @@
 
 namespace heddle::detail {
 
+/// A position with the range that it lies in, as SYCL's `item`.
+template <int N>
+class position_in_range {
+public:
+  static constexpr int dimensions = N;
+
+  HEDDLE_DETAIL_FN position_in_range(const id<N>& position, const range<N>& extents) : id_{position}, range_{extents} {}
+
+  HEDDLE_DETAIL_FN id<N> get_id() const { return id_; }
+  HEDDLE_DETAIL_FN std::size_t get_id(int d) const { return id_[d]; }
+  HEDDLE_DETAIL_FN std::size_t operator[](int d) const { return id_[d]; }
+  HEDDLE_DETAIL_FN std::size_t get_linear_id() const { return linearize(id_, range_); }
+  HEDDLE_DETAIL_FN range<N> get_range() const { return range_; }
+  HEDDLE_DETAIL_FN std::size_t get_range(int d) const { return range_[d]; }
+
+private:
+  id<N> id_;
+  range<N> range_;
+};
+
 /// The item that does the work, whatever logical position it stands for.
 template <class Team>
 class physical_item : public item_position<group_position<typename Team::shape_type>> {
@@ -16,6 +36,12 @@ public:
   HEDDLE_DETAIL_FN physical_item(const group_type& group, const Team& team, const id<N>& member, std::uint32_t item)
       : item_position<group_type>{group, local_id(team, member, item)}, lanes_{team.sub_group_of(item)} {}
 
+  HEDDLE_DETAIL_FN auto get_global() const {
+    return position_in_range{this->get_global_id(), this->get_global_range()};
+  }
+  HEDDLE_DETAIL_FN auto get_physical_local() const {
+    return position_in_range{this->local_, this->group_.get_local_range()};
+  }
   HEDDLE_DETAIL_FN auto get_physical_local_id() const { return this->local_; }
   HEDDLE_DETAIL_FN std::size_t get_physical_local_id(int d) const { return this->local_[d]; }
   HEDDLE_DETAIL_FN std::uint32_t get_physical_local_linear_id() const { return lanes_.item; }
@@ -43,6 +69,8 @@ public:
                              std::uint32_t linear, std::uint32_t pass)
       : physical_item<Team>{physical}, logical_{logical}, extents_{extents}, linear_{linear}, pass_{pass} {}
 
+  HEDDLE_DETAIL_FN position_in_range<N> get_local() const { return {logical_, extents_}; }
+  HEDDLE_DETAIL_FN position_in_range<N> get_logical_local() const { return get_local(); }
   HEDDLE_DETAIL_FN id<N> get_local_id() const { return logical_; }
   HEDDLE_DETAIL_FN std::size_t get_local_id(int d) const { return logical_[d]; }
   HEDDLE_DETAIL_FN std::uint32_t get_local_linear_id() const { return linear_; }

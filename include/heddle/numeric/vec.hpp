@@ -87,6 +87,13 @@ public:
     return result;
   }
 
+  /// The same bits as another vec of as many bytes.
+  template <class Other>
+    requires(sizeof(Other) == room * sizeof(T))
+  HEDDLE_DETAIL_FN constexpr Other as() const {
+    return __builtin_bit_cast(Other, *this);
+  }
+
   /// Reads N elements from any address. A GPU tests it, and goes element by element unless it is aligned as a vec;
   /// memory whose type is `vec` needs no test.
   HEDDLE_DETAIL_FN void load(const T* from) {
@@ -229,6 +236,17 @@ HEDDLE_DETAIL_FN constexpr vec<T, N> mad(const vec<T, N>& a, const vec<T, N>& b,
   HEDDLE_UNROLL
   for (int i = 0; i < N; ++i) result[i] = a[i] * b[i] + c[i];
   return result;
+}
+
+/// The sum of the products of two vecs' elements, in order. It is variadic so that a program's own `dot` outranks it.
+template <class V, std::same_as<V>... Other>
+  requires(sizeof...(Other) == 1) && std::same_as<V, vec<typename V::value_type, V::size()>>
+HEDDLE_DETAIL_FN constexpr auto dot(const V& a, const Other&... b) {
+  const V products = (a * ... * b);
+  typename V::value_type sum = products[0];
+  HEDDLE_UNROLL
+  for (int i = 1; i < int{V::size()}; ++i) sum += products[i];
+  return sum;
 }
 
 }  // namespace heddle
