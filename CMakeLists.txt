@@ -36,6 +36,7 @@ endif()
 
 add_subdirectory(src)
 add_subdirectory(driver)
+add_subdirectory(fronts/sycl)
 if(HEDDLE_CHECKED)
   link_libraries(heddle::check)
 endif()

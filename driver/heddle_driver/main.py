@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from . import launcher, plain, process
+from . import launcher, plain, process, sycl
 from .installation import Installation
 from .request import Request, expand_response_files
 
@@ -25,7 +25,7 @@ class Front(Protocol):
     def run(self, heddle: Installation, request: Request) -> None: ...
 
 
-FRONTS: dict[str, Front] = {"plain": plain}  # the first that claims a command gets it
+FRONTS: dict[str, Front] = {"sycl": sycl, "plain": plain}  # the first that claims a command gets it
 
 
 def drive(heddle: Installation, arguments: Sequence[str]) -> None:

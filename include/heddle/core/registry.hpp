@@ -7,7 +7,11 @@
 #include <heddle/core/compiler.hpp>
 #include <string_view>
 
-#if defined(HEDDLE_DETAIL_CHECKED) && (defined(__CUDACC__) || defined(__HIP__) || defined(SYCL_LANGUAGE_VERSION))
+#if defined(SYCL_LANGUAGE_VERSION) && !defined(SYCL_IMPLEMENTATION_HEDDLE)  // heddle's own SYCL front is plain C++
+#define HEDDLE_DETAIL_SYCL_COMPILER 1
+#endif
+
+#if defined(HEDDLE_DETAIL_CHECKED) && (defined(__CUDACC__) || defined(__HIP__) || defined(HEDDLE_DETAIL_SYCL_COMPILER))
 #error "heddle: a file that uses heddle::check must be compiled as plain C++"
 #endif
 
@@ -52,7 +56,7 @@ namespace cuda { struct launcher; }
 namespace registered = cuda;
 using compiled_backends = backend_list<cpu::launcher, cuda::launcher>;
 
-#elif defined(SYCL_LANGUAGE_VERSION)
+#elif defined(HEDDLE_DETAIL_SYCL_COMPILER)
 #define HEDDLE_DETAIL_BACKEND(file) <heddle/backend/sycl/file.hpp>
 namespace sycl_backend { template <unsigned long long File> struct launcher; }
 namespace registered = sycl_backend;

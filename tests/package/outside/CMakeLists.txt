@@ -30,3 +30,8 @@ target_link_libraries(shared PRIVATE heddle::heddle reverse)
 add_executable(racy driver.cpp)
 target_link_libraries(racy PRIVATE heddle::check)
 heddle_kernel_sources(racy reverse.cpp)
+
+if(TARGET heddle::sycl AND NOT HEDDLE_URL)
+  add_executable(sycl_app sycl.cpp)
+  target_link_libraries(sycl_app PRIVATE heddle::sycl)
+endif()

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <sycl/core/enums.hpp>
+#include <sycl/kernel/context.hpp>
+
+namespace sycl {
+namespace detail {
+
+/// An item's place in its sub-group, whatever the dimensions of its work-group.
+struct lanes {
+  native_team<1> group;
+  std::uint32_t width;
+
+  HEDDLE_FN std::uint32_t rank() const { return group.item % width; }
+  HEDDLE_FN std::uint32_t first() const { return group.item - rank(); }
+
+  /// Calls `f(heddle's sub-group)`. The width is a constant of the kernel, so one branch remains.
+  template <class F>
+  HEDDLE_FN auto visit(const F& f) const {
+    const heddle::detail::item_sub_group whole{group.sub_group_of(group.item)};
+    if (width == native_width) return f(whole);
+    return f(whole.subset(heddle::lane_mask<native_width>::first(width) << first() % native_width));
+  }
+};
+
+}  // namespace detail
+
+/// Consecutive items by local linear id: 32, unless the kernel has `reqd_sub_group_size`. The last may be partial.
+class sub_group {
+public:
+  using id_type = id<1>;
+  using range_type = range<1>;
+  using linear_id_type = std::uint32_t;
+  static constexpr int dimensions = 1;
+  static constexpr memory_scope fence_scope = memory_scope::sub_group;
+
+  sub_group() = delete;
+
+  std::uint32_t get_group_linear_id() const noexcept { return impl_.group.item / impl_.width; }
+  std::uint32_t get_local_linear_id() const noexcept { return impl_.rank(); }
+  std::uint32_t get_group_linear_range() const noexcept { return heddle::ceil_div(impl_.group.size(), impl_.width); }
+  std::uint32_t get_local_linear_range() const noexcept {
+    return heddle::detail::lesser(impl_.width, impl_.group.size() - impl_.first());
+  }
+  id<1> get_group_id() const noexcept { return get_group_linear_id(); }
+  id<1> get_local_id() const noexcept { return get_local_linear_id(); }
+  range<1> get_group_range() const noexcept { return get_group_linear_range(); }
+  range<1> get_local_range() const noexcept { return get_local_linear_range(); }
+  range<1> get_max_local_range() const noexcept { return impl_.width; }
+  bool leader() const noexcept { return impl_.rank() == 0; }
+
+  HEDDLE_FN void barrier(access::fence_space = access::fence_space::global_and_local) const {
+    impl_.visit([](const auto& lanes) { heddle::group_barrier(lanes); });
+  }
+
+  friend bool operator==(const sub_group& a, const sub_group& b) {
+    return a.get_group_linear_id() == b.get_group_linear_id();
+  }
+
+private:
+  friend detail::inside;
+  explicit sub_group(const detail::lanes& lanes) : impl_{lanes} {}
+
+  detail::lanes impl_;
+};
+
+}  // namespace sycl

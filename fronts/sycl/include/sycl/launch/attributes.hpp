@@ -1,0 +1,80 @@
+// SYCL's kernel attributes, for compilers that do not know them.
+//
+// `reqd_sub_group_size` changes what a kernel computes, so the launch must learn of it. It is a macro for `regparm`,
+// which means nothing on x86-64, but is the one attribute that may stand wherever SYCL's may and that becomes part of
+// the call operator's type. The other attributes only promise or hint, and are ignored.
+#pragma once
+
+#include <bit>
+#include <string_view>
+#include <sycl/kernel/context.hpp>
+#include <typeinfo>
+
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wunknown-attributes"
+#pragma clang diagnostic ignored "-Wgcc-compat"
+#else
+#pragma GCC diagnostic ignored_attributes "sycl::"
+#pragma GCC diagnostic ignored_attributes "intel::"
+#endif
+
+namespace sycl::detail {
+
+/// Stands for a width that the device lacks.
+inline constexpr int other_width_code = 6;
+
+/// The logarithm of the width.
+constexpr int width_code(std::size_t width) {
+  return width >= 4 && width <= native_width && std::has_single_bit(width) ? std::countr_zero(width) : other_width_code;
+}
+
+/// The width in the spelling of a function's type, where its code follows one of the `marks`.
+constexpr std::uint32_t width_in(std::string_view spelling, std::initializer_list<std::string_view> marks) {
+  const std::size_t at = spelling.rfind("regparm");
+  if (at == std::string_view::npos) return native_width;
+  spelling.remove_prefix(at);
+  for (const std::string_view mark : marks) {
+    if (spelling.starts_with(mark) && spelling[mark.size()] <= '9') return 1U << (spelling[mark.size()] - '0');
+  }
+  return 1U << other_width_code;
+}
+
+#ifdef __clang__
+template <class Function, class Class>
+constexpr auto width_of(Function Class::*) {
+  return std::integral_constant<std::uint32_t, width_in(__PRETTY_FUNCTION__, {"regparm ("})>{};
+}
+#else  // g++ 12 spells it only in the mangled name: within a template as the `sizeof`, and without its arguments.
+template <class Function, class Class>
+std::uint32_t width_of([[maybe_unused]] Function Class::* call) {
+#ifdef __cpp_rtti
+  return width_in(typeid(call).name(), {"regparmILm", "regparmIXstA"});
+#else
+  return native_width;
+#endif
+}
+#endif
+
+/// The sub-group width of a kernel that is called with `Args`.
+template <class Kernel, class... Args>
+auto required_width() {
+  if constexpr (requires { &Kernel::operator(); }) {
+    return width_of(&Kernel::operator());
+  } else if constexpr (requires { &Kernel::template operator()<Args...>; }) {
+    const auto call = &Kernel::template operator()<Args...>;
+    return width_of(call);
+  } else {
+    return std::integral_constant<std::uint32_t, native_width>{};
+  }
+}
+
+}  // namespace sycl::detail
+
+// NOLINTBEGIN(readability-identifier-naming)
+#if defined(__x86_64__) && (defined(__clang__) || defined(__cpp_rtti))
+#define reqd_sub_group_size(...) sub_group_size, gnu::regparm(sizeof(char[::sycl::detail::width_code(__VA_ARGS__)]))
+#else
+#define reqd_sub_group_size(...) \
+  sub_group_size, gnu::aligned(sizeof(char[(__VA_ARGS__) == 32 ? 16 : -1])) /* only 32 can be had here */
+#endif
+// NOLINTEND(readability-identifier-naming)

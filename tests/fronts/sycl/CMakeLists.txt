@@ -1,0 +1,21 @@
+# The same tests through the CMake target, in the checker, and through heddle-c++ with its plug-in. .ci/sycl runs the
+# portable ones under DPC++.
+set(portable buffers.cpp groups.cpp kernels.cpp numbers.cpp queues.cpp)
+
+function(add_front_test name library)
+  add_executable(heddle-${name}-tests ${ARGN})
+  target_link_libraries(heddle-${name}-tests PRIVATE ${library} GTest::gtest_main)
+  heddle_warnings(heddle-${name}-tests)
+  gtest_discover_tests(heddle-${name}-tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES TIMEOUT 120)
+endfunction()
+
+heddle_batch(plain plain ${portable} heddle.cpp)
+add_front_test(sycl-front heddle::sycl ${plain})
+target_compile_options(heddle-sycl-front-tests PRIVATE -O0)
+
+if(TARGET heddle::sycl_check)
+  heddle_batch(checked checked buffers.cpp groups.cpp kernels.cpp queues.cpp bugs.cpp)
+  add_front_test(sycl-check heddle::sycl_check ${checked})
+  set_property(SOURCE ${checked} APPEND PROPERTY COMPILE_OPTIONS -O0)
+endif()

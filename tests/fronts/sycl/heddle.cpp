@@ -1,0 +1,97 @@
+// What SYCL leaves open and heddle decides, and what it asks for but DPC++ 2025.3's CPU device does not do.
+#include <cstdlib>
+
+#include "common.hpp"
+
+using sycl_on_heddle = sycl_test;
+
+TEST_F(sycl_on_heddle, has_sub_groups_of_32_and_a_partial_last_one) {
+  auto sizes = make<unsigned>(40);
+  q.parallel_for(sycl::nd_range<1>{40, 40}, [y = sizes.data()](sycl::nd_item<1> it) {
+     y[it.get_local_id(0)] = sycl::ext::oneapi::this_work_item::get_sub_group().get_local_linear_range();
+   }).wait();
+  EXPECT_EQ(sizes[31], 32U);
+  EXPECT_EQ(sizes[32], 8U);
+}
+
+TEST_F(sycl_on_heddle, refuses_what_the_device_lacks_by_name) {
+  const auto too_wide = [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(64)]] {};
+  EXPECT_EQ(code_of([&] { q.parallel_for(sycl::nd_range<1>{64, 64}, too_wide); }), sycl::errc::kernel_not_supported);
+  EXPECT_EQ(code_of([&] { sycl::get_kernel_bundle<sycl::bundle_state::executable>(q.get_context()); }),
+            sycl::errc::feature_not_supported);
+  EXPECT_EQ(code_of([&] { q.parallel_for(sycl::nd_range<1>{10, 4}, [](sycl::nd_item<1>) {}); }), sycl::errc::nd_range);
+  EXPECT_EQ(code_of([&] { sycl::free(this, q); }), sycl::errc::invalid);
+  EXPECT_EQ(sycl::malloc_device<int>(SIZE_MAX / 2, q), nullptr);
+  const auto with_local_memory = [&](std::size_t count, bool has_groups) {
+    return code_of([&] {
+      q.submit([&](sycl::handler& cgh) {
+        const sycl::local_accessor<int> tile{count, cgh};
+        if (has_groups) cgh.parallel_for_work_group(sycl::range{1}, [](sycl::group<1>) {});
+        else cgh.single_task([] {});
+      });
+    });
+  };
+  EXPECT_EQ(with_local_memory(SIZE_MAX / 2, true), sycl::errc::memory_allocation);
+  EXPECT_EQ(with_local_memory(1, false), sycl::errc::kernel_argument);
+}
+
+TEST_F(sycl_on_heddle, reports_a_divergent_barrier_asynchronously) {
+  q.parallel_for(sycl::nd_range<1>{4, 4}, [](sycl::nd_item<1> it) {
+     if (it.get_local_id(0) % 2 == 0) sycl::group_barrier(it.get_group());
+     else sycl::group_barrier(it.get_sub_group());
+   }).wait();
+  EXPECT_EQ(code_of([&] { q.throw_asynchronous(); }), sycl::errc::kernel);
+}
+
+TEST_F(sycl_on_heddle, lets_the_cpu_pass_for_a_gpu) {
+  setenv("HEDDLE_SYCL_DEVICE_TYPE", "gpu", 1);
+  EXPECT_TRUE(sycl::queue{sycl::gpu_selector_v}.get_device().is_gpu());
+  setenv("HEDDLE_SYCL_DEVICE_TYPE", "fpga", 1);
+  EXPECT_EQ(code_of([] { sycl::device{}.is_gpu(); }), sycl::errc::invalid);
+  unsetenv("HEDDLE_SYCL_DEVICE_TYPE");
+}
+
+TEST_F(sycl_on_heddle, keeps_extreme_lengths_and_short_circuits) {
+  EXPECT_FLOAT_EQ(sycl::length(sycl::float2{3e30f, 4e30f}), 5e30f);
+  EXPECT_FLOAT_EQ(sycl::length(sycl::float2{3e-30f, 4e-30f}), 5e-30f);
+  int evaluated = 0;
+  EXPECT_FALSE(sycl::id<1>{5} < 3 && ++evaluated != 0);
+  EXPECT_EQ(evaluated, 0);
+}
+
+TEST_F(sycl_on_heddle, ends_a_queue_and_a_buffer_that_only_a_host_task_holds) {
+  int value = 0;
+  sycl::event done;
+  {
+    sycl::queue brief;
+    sycl::buffer<int> scratch{1};
+    done = brief.submit([&](sycl::handler& cgh) {
+      const sycl::accessor cell{scratch, cgh, sycl::write_only_host_task};
+      cgh.host_task([brief, scratch, cell, &value] { value = cell[0] = 3; });
+    });
+  }
+  done.wait();
+  EXPECT_EQ(value, 3);
+}
+
+TEST_F(sycl_on_heddle, leaves_const_data_and_data_without_write_back_alone) {
+  const int constant = 1;
+  int variable = 2;
+  {
+    sycl::buffer a{&constant, sycl::range{1}}, b{&variable, sycl::range{1}};
+    b.set_write_back(false);
+    for (sycl::buffer<int>* each : {&a, &b}) q.fill(sycl::accessor{*each}, 9);
+    EXPECT_EQ(a.get_host_access()[0] + b.get_host_access()[0], 18);
+  }
+  EXPECT_EQ(*std::launder(&constant) * 10 + variable, 12);
+}
+
+TEST_F(sycl_on_heddle, rounds_to_floats_as_told_and_swaps_by_swizzle) {
+  constexpr int big = 1 << 24;
+  sycl::int2 odd{-big - 3, big + 3};
+  odd.swizzle<0, 1>() = odd.swizzle<1, 0>();
+  const sycl::float2 inward = odd.convert<float, sycl::rounding_mode::rtz>();
+  const sycl::float2 up = odd.convert<float, sycl::rounding_mode::rtp>();
+  EXPECT_TRUE(sycl::all(inward == sycl::float2(big + 2, -big - 2) && up == sycl::float2(big + 4, -big - 2)));
+  EXPECT_EQ((sycl::vec<float, 1>{1e6f}.convert<sycl::half, sycl::rounding_mode::rtn>()[0]), 65504);
+}
