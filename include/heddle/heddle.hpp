@@ -12,6 +12,7 @@
 #include <heddle/launch/launcher.hpp>
 #include <heddle/launch/sub_groups.hpp>
 #include <heddle/numeric/complex.hpp>
+#include <heddle/numeric/half_math.hpp>
 #include <heddle/numeric/math.hpp>
 #include <heddle/numeric/random.hpp>
 #include <heddle/numeric/vec.hpp>

@@ -69,6 +69,14 @@ ALGORITHM_TEST(sort, orders_floats_with_equal_zeros_and_nans_outside) {
       longest);
 }
 
+ALGORITHM_TEST(sort, orders_all_halves) {
+  vector<heddle::half> keys;
+  for (uint32_t i = 0; i < 65536; ++i)
+    keys.push_back(std::bit_cast<heddle::half>(static_cast<std::uint16_t>(i * 40503)));
+  std::erase_if(keys, [](heddle::half x) { return isnan(x); });
+  check_sort<Version>(q, keys, heddle::greater<>{}, std::greater<float>{});
+}
+
 struct by_remainder {
   HEDDLE_FN bool operator()(uint32_t a, uint32_t b) const { return a % 1000 < b % 1000; }
   HEDDLE_FN bool operator()(const affine& f, const affine& g) const { return (*this)(f.shift, g.shift); }

@@ -23,7 +23,7 @@ template <class T>
 concept can_store = requires(atomic_ref<T> a) { a.store(0); };
 template <class T>
 concept can_add = requires(atomic_ref<T> a) { a.fetch_add(0); };
-static_assert(can_store<short> && !can_store<const int> && can_add<double> && !can_add<short>);
+static_assert(can_store<short> && !can_store<const int> && can_add<double> && can_add<short> && !can_add<bool>);
 
 // clang-format off
 enum class op {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <heddle/heddle.hpp>
-#include <heddle/numeric/half_math.hpp>
+#include <numeric>
 #include <random>
 
 #include "support/device_test.hpp"
@@ -148,12 +148,72 @@ void check_arithmetic(heddle::queue& q) {
   }
 }
 
+/// Whole numbers, whose sums are exact in any order.
+struct cooperate {
+  template <class T>
+  HEDDLE_FN void operator()(auto item, heddle::view<T> in, heddle::view<T, 2> out) const {
+    const std::size_t i = item.get_global_linear_id();
+    const auto group = item.get_group();
+    out(0, i) = heddle::reduce_over_group(group, in[i], heddle::plus<>{});
+    out(1, i) = heddle::exclusive_scan_over_group(group, in[i], heddle::maximum<>{});
+    out(2, i) = heddle::sort_over_group(group, in[i]);
+    out(3, i) = heddle::permute_group_by_xor(item.get_sub_group(), in[i], 1);
+  }
+};
+
+template <class T>
+void check_collectives(heddle::queue& q) {
+  constexpr std::size_t n = 70;
+  std::vector<float> in(n);
+  for (std::size_t i = 0; i < n; ++i) in[i] = static_cast<float>(i * i * 5 % 7) - 4 + static_cast<float>(i / 30);
+  heddle::buffer<T, 2> out{q, {4, n}};
+  q.parallel_for(heddle::grid{1, heddle::fixed<n>}, cooperate{}, q.upload(std::vector<T>(in.begin(), in.end())), out);
+
+  std::vector<float> expected(n, std::accumulate(in.begin(), in.end(), 0.f));
+  std::exclusive_scan(in.begin(), in.end(), std::back_inserter(expected), -INFINITY, heddle::maximum<>{});
+  expected.insert(expected.end(), in.begin(), in.end());
+  std::sort(expected.end() - n, expected.end());
+  for (std::size_t i = 0; i < n; ++i) expected.push_back(in[i ^ 1]);
+  const auto found = q.download(out);
+  EXPECT_EQ(std::vector<float>(found.begin(), found.end()), expected);
+}
+
+struct calculate_in_vecs {
+  template <class T>
+  HEDDLE_FN void operator()(std::size_t i, heddle::view<T> x, heddle::view<T> out) const {
+    heddle::vec<T, 8> a, b;
+    a.load(i, x.data());
+    b.load(i, x.data() + 3);
+    (heddle::mad(a, b, -a) - b / 3).store(i, out.data());
+  }
+};
+
+template <class T>
+void check_vecs(heddle::queue& q) {
+  std::vector<T> x(1003);
+  std::ranges::generate(x, [random = heddle::philox4x32{8}]() mutable { return 10 * random.normal(); });
+  heddle::buffer<T> out{q, 1000};
+  q.parallel_for(out.size() / 8, calculate_in_vecs{}, q.upload(x), out);
+  const auto found = q.download(out);
+  for (std::size_t i = 0; i < found.size(); ++i) ASSERT_EQ(bits(found[i]), bits(x[i] * x[i + 3] - x[i] - x[i + 3] / 3));
+}
+
 }  // namespace half_tests
 
 DEVICE_TEST(half, conversions_round_to_nearest_even) { half_tests::check_conversions<heddle::half>(q); }
 DEVICE_TEST(bfloat16, conversions_round_to_nearest_even) { half_tests::check_conversions<heddle::bfloat16>(q); }
 DEVICE_TEST(half, arithmetic_is_correctly_rounded) { half_tests::check_arithmetic<heddle::half>(q); }
 DEVICE_TEST(bfloat16, arithmetic_is_correctly_rounded) { half_tests::check_arithmetic<heddle::bfloat16>(q); }
+DEVICE_TEST(half, works_in_collectives) { half_tests::check_collectives<heddle::half>(q); }
+DEVICE_TEST(bfloat16, works_in_collectives) { half_tests::check_collectives<heddle::bfloat16>(q); }
+DEVICE_TEST(half, vecs_calculate_as_their_elements_do) { half_tests::check_vecs<heddle::half>(q); }
+DEVICE_TEST(bfloat16, vecs_calculate_as_their_elements_do) { half_tests::check_vecs<heddle::bfloat16>(q); }
+
+TEST(half, prints_as_a_float) {
+  testing::internal::CaptureStdout();
+  heddle::printf("%g %d %g", heddle::half{1.5}, 2, heddle::bfloat16{-3});
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "1.5 2 -3");
+}
 
 TEST(half, mixes_with_other_numbers_as_a_narrower_float) {
   using heddle::bfloat16, heddle::half;

@@ -128,7 +128,7 @@ struct radix_order {
     constexpr bits_type sign = bits_type{1} << (8 * sizeof(Key) - 1);
     bits_type ordered;
     if constexpr (real<Key>) {
-      const auto raw = __builtin_bit_cast(bits_type, key);
+      const bits_type raw = __builtin_bit_cast(bits_like<Key>, key);
       ordered = raw > sign ? ~raw : raw | sign;
     } else {
       ordered = static_cast<std::make_unsigned_t<Key>>(key) ^ (std::is_signed_v<Key> ? sign : 0);
@@ -141,7 +141,8 @@ struct radix_order {
   /// The key whose digits are all the highest.
   HEDDLE_DETAIL_FN static Key last() {
     using limits = std::numeric_limits<Key>;
-    if constexpr (real<Key>) return __builtin_bit_cast(Key, ~bits_type{0} >> (Descending ? 0 : 1));
+    constexpr bits_like<Key> ones = std::numeric_limits<bits_like<Key>>::max() >> (Descending ? 0 : 1);
+    if constexpr (real<Key>) return __builtin_bit_cast(Key, ones);
     else return Descending ? limits::min() : limits::max();
   }
   HEDDLE_DETAIL_FN bool operator()(Key a, Key b) const { return bits(a) < bits(b); }

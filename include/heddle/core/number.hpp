@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <type_traits>
 
 namespace heddle::detail {
@@ -27,5 +28,10 @@ concept builtin_number = std::is_arithmetic_v<T>;
 /// The floating-point types that every back end has instructions for.
 template <class T>
 concept float_or_double = std::same_as<T, float> || std::same_as<T, double>;
+
+/// The unsigned integer of a number's size.
+template <class T>
+using bits_like = std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
+                                     std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
 
 }  // namespace heddle::detail

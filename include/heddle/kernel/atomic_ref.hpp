@@ -15,14 +15,11 @@ concept atomic_value =
 
 /// What can be changed in place, not just loaded and stored.
 template <class T>
-concept atomic_word = atomic_value<T> && !std::is_const_v<T> && sizeof(T) >= 4;
+concept atomic_variable = atomic_value<T> && !std::is_const_v<T>;
 template <class T>
-concept atomic_number = atomic_word<T> && number<T>;
+concept atomic_number = atomic_variable<T> && number<T> && !std::same_as<T, bool>;
 template <class T>
-concept atomic_integer = atomic_word<T> && integer<T>;
-
-template <class T>
-using bits_like = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+concept atomic_integer = atomic_number<T> && integer<T>;
 
 template <class T>
 HEDDLE_DETAIL_FN bits_like<T> bits_of(T value) {
@@ -61,7 +58,7 @@ HEDDLE_DETAIL_FN void atomic_fence(memory_order order, memory_scope scope) {
 
 /// Atomic access to a plain, naturally aligned object in global or local memory, as in SYCL 2020.
 ///
-/// All operations take 32- and 64-bit integers and floats; load and store take 8 and 16 bits too, and load a const T.
+/// It takes integers and floating-point numbers of 8 to 64 bits, and loads a const T.
 /// Ask for the narrowest scope that holds all who touch the object. On a CPU, `work_group` scope needs no locked
 /// instruction, which makes it several times faster.
 ///
@@ -89,12 +86,12 @@ public:
   HEDDLE_DETAIL_FN constexpr bool is_lock_free() const { return is_always_lock_free; }
 
   HEDDLE_DETAIL_FN value_type load(memory_order order = Order, memory_scope scope = Scope) const {
-    return target::load<value_type>(object_, detail::load_part(order), scope);
+    return __builtin_bit_cast(value_type, target::load<plain>(as_plain(object_), detail::load_part(order), scope));
   }
   HEDDLE_DETAIL_FN void store(value_type value, memory_order order = Order, memory_scope scope = Scope) const
     requires(!std::is_const_v<T>)
   {
-    target::store(object_, value, detail::store_part(order), scope);
+    target::store(as_plain(object_), __builtin_bit_cast(plain, value), detail::store_part(order), scope);
   }
   HEDDLE_DETAIL_FN operator value_type() const { return load(); }
   HEDDLE_DETAIL_FN value_type operator=(value_type value) const  // NOLINT(misc-unconventional-assign-operator)
@@ -107,20 +104,20 @@ public:
   /// Stores `desired` if the object has the bits of `expected`; otherwise sets `expected` to what it holds.
   HEDDLE_DETAIL_FN bool compare_exchange_strong(value_type& expected, value_type desired, memory_order order = Order,
                                                 memory_scope scope = Scope) const
-    requires detail::atomic_word<T>
+    requires detail::atomic_variable<T>
   {
-    return target::compare_exchange(object_, expected, desired, order, scope);
+    return target::compare_exchange(as_plain(object_), *as_plain(&expected), *as_plain(&desired), order, scope);
   }
   HEDDLE_DETAIL_FN bool compare_exchange_strong(value_type& expected, value_type desired, memory_order success,
                                                 memory_order failure, memory_scope scope = Scope) const
-    requires detail::atomic_word<T>
+    requires detail::atomic_variable<T>
   {
     return compare_exchange_strong(expected, desired, detail::join(success, failure), scope);
   }
   /// The same; it never fails spuriously.
   template <class... OrdersAndScope>
   HEDDLE_DETAIL_FN bool compare_exchange_weak(value_type& expected, value_type desired, OrdersAndScope... rest) const
-    requires detail::atomic_word<T>
+    requires detail::atomic_variable<T>
   {
     return compare_exchange_strong(expected, desired, rest...);
   }
@@ -132,7 +129,7 @@ public:
   {                                                                                                                  \
     return fetch<op::Op>(value, order, scope);                                                                       \
   }
-  HEDDLE_DETAIL_FETCH(exchange, exchange, detail::atomic_word<T>, operand)
+  HEDDLE_DETAIL_FETCH(exchange, exchange, detail::atomic_variable<T>, operand)
   /// Signed integers wrap.
   HEDDLE_DETAIL_FETCH(fetch_add, add, detail::atomic_number<T>, operand)
   HEDDLE_DETAIL_FETCH(fetch_sub, add, detail::atomic_number<T>, negated(operand))
@@ -160,6 +157,14 @@ public:
   HEDDLE_DETAIL_FN value_type operator--(int) const { return fetch_sub(1); }
 
 private:
+  /// A target loads, stores and compares a half as the integer that is its only member.
+  using plain = std::conditional_t<std::is_class_v<T>, detail::bits_like<T>, value_type>;
+
+  template <class Object>
+  HEDDLE_DETAIL_FN static auto* as_plain(Object* object) {
+    return reinterpret_cast<std::conditional_t<std::is_const_v<Object>, const plain, plain>*>(object);
+  }
+
   HEDDLE_DETAIL_FN static value_type negated(value_type x) {
     if constexpr (detail::integer<T>) return static_cast<value_type>(0 - detail::bits_of(x));
     else return -x;
@@ -182,7 +187,7 @@ private:
         // A bound that changes nothing need not write, unless others are to synchronise with it.
         constexpr bool is_bound = Op == op::min || Op == op::max;
         if (is_bound && order == memory_order::relaxed && detail::bits_of(next) == detail::bits_of(old)) return old;
-        if (target::compare_exchange(object_, old, next, order, scope)) return old;
+        if (compare_exchange_strong(old, next, order, scope)) return old;
       }
     }
   }

@@ -14,11 +14,11 @@
 
 namespace heddle {
 
-/// C's printf. A GPU's output appears by the next `wait()`, and takes at most 32 arguments.
+/// C's printf, to which a half is a float. A GPU's output appears by the next `wait()`, and takes at most 32 arguments.
 template <class... Args>
-  requires(... && (detail::builtin_number<Args> || std::is_pointer_v<Args>))
+  requires(... && (detail::number<Args> || std::is_pointer_v<Args>))
 HEDDLE_DETAIL_FN void printf(const char* format, Args... args) {
-  detail::target::print(format, args...);
+  detail::target::print(format, static_cast<std::conditional_t<std::is_class_v<Args>, float, Args>>(args)...);
 }
 
 namespace detail {

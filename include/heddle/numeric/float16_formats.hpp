@@ -119,16 +119,18 @@ HEDDLE_DETAIL_FN constexpr float round_to_odd(T x) {
   }
 }
 
-enum class float16_op { add, subtract, multiply, divide };
-
-/// Whether `native_float16` serves.
-template <class Format, float16_op Op>
-inline constexpr bool has_float16_instruction =
-    Op != float16_op::divide && HEDDLE_DETAIL_PTX >= (std::is_same_v<Format, binary16> ? 530 : 900);
+/// Whether `native_float16` serves for the operator `Op`, on `Count` numbers at once.
+template <class Format, char Op, int Count = 1>
+inline constexpr bool has_float16_instruction = (Op == '+' || Op == '-' || Op == '*') &&
+#if defined(HEDDLE_DETAIL_FLOAT16) && defined(HEDDLE_DETAIL_DEVICE_PASS)
+                                                std::is_same_v<Format, binary16> && Count == 1;
+#else
+                                                HEDDLE_DETAIL_PTX >= (std::is_same_v<Format, binary16> ? 530 : 900);
+#endif
 
 /// One instruction, on one number in a `std::uint16_t` or on two in a `std::uint32_t`. Naming the rounding keeps the
 /// assembler from fusing a product with a sum.
-template <class Format, float16_op Op, class Bits>
+template <class Format, char Op, class Bits>
 HEDDLE_DETAIL_FN Bits native_float16(Bits a, [[maybe_unused]] Bits b) {
 #if HEDDLE_DETAIL_PTX
 #define HEDDLE_DETAIL_BY_FORMAT(name, pair, in)                                                                \
@@ -140,15 +142,20 @@ HEDDLE_DETAIL_FN Bits native_float16(Bits a, [[maybe_unused]] Bits b) {
   } else {                                    \
     HEDDLE_DETAIL_BY_FORMAT(name, "x2", "r"); \
   }
-  if constexpr (Op == float16_op::add) {
+  if constexpr (Op == '+') {
     HEDDLE_DETAIL_BY_WIDTH("add")
-  } else if constexpr (Op == float16_op::subtract) {
+  } else if constexpr (Op == '-') {
     HEDDLE_DETAIL_BY_WIDTH("sub")
   } else {
     HEDDLE_DETAIL_BY_WIDTH("mul")
   }
 #undef HEDDLE_DETAIL_BY_WIDTH
 #undef HEDDLE_DETAIL_BY_FORMAT
+#elif defined(HEDDLE_DETAIL_FLOAT16)
+  // By way of floats, clang 19 would lose the sign of a zero product on AMD. The test for NaN prevents fusing.
+  const auto x = __builtin_bit_cast(_Float16, a), y = __builtin_bit_cast(_Float16, b);
+  const _Float16 result = Op == '+' ? x + y : Op == '-' ? x - y : x * y;
+  a = result != result ? float16_nan : __builtin_bit_cast(Bits, result);
 #endif
   return a;
 }

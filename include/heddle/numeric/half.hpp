@@ -1,7 +1,9 @@
 // 16-bit floating-point numbers, with the same bits on every back end.
 #pragma once
 
+#include <bit>
 #include <concepts>
+#include <heddle/core/number.hpp>
 #include <heddle/numeric/float16_formats.hpp>
 #include <limits>
 
@@ -35,24 +37,24 @@ public:
   HEDDLE_DETAIL_FN constexpr Self operator-() const { return from_bits(bits_ ^ 0x8000); }
 
   // A float has over twice the digits, so rounding its result again gives what one rounding would.
-#define HEDDLE_DETAIL_ARITHMETIC(op, name)                                                                             \
-  template <class A, class B>                                                                                          \
-    requires(keeps_type<A> && keeps_type<B> && (std::same_as<A, Self> || std::same_as<B, Self>))                       \
-  HEDDLE_DETAIL_FN friend constexpr Self operator op(A a, B b) {                                                       \
-    const Self x{a}, y{b};                                                                                             \
-    if constexpr (has_float16_instruction<Format, float16_op::name>) {                                                 \
-      if (!std::is_constant_evaluated()) return from_bits(native_float16<Format, float16_op::name>(x.bits_, y.bits_)); \
-    }                                                                                                                  \
-    return Self{static_cast<float>(x) op static_cast<float>(y)};                                                       \
-  }                                                                                                                    \
-  template <std::convertible_to<float> B>                                                                              \
-  HEDDLE_DETAIL_FN constexpr Self& operator op## = (B b) {                                                             \
-    return self() = Self{self() op b};                                                                                 \
+#define HEDDLE_DETAIL_ARITHMETIC(op)                                                                         \
+  template <class A, class B>                                                                                \
+    requires(keeps_type<A> && keeps_type<B> && (std::same_as<A, Self> || std::same_as<B, Self>))             \
+  HEDDLE_DETAIL_FN friend constexpr Self operator op(A a, B b) {                                             \
+    const Self x{a}, y{b};                                                                                   \
+    if constexpr (has_float16_instruction<Format, #op[0]>) {                                                 \
+      if (!std::is_constant_evaluated()) return from_bits(native_float16<Format, #op[0]>(x.bits_, y.bits_)); \
+    }                                                                                                        \
+    return Self{static_cast<float>(x) op static_cast<float>(y)};                                             \
+  }                                                                                                          \
+  template <std::convertible_to<float> B>                                                                    \
+  HEDDLE_DETAIL_FN constexpr Self& operator op## = (B b) {                                                   \
+    return self() = Self{self() op b};                                                                       \
   }
-  HEDDLE_DETAIL_ARITHMETIC(+, add)
-  HEDDLE_DETAIL_ARITHMETIC(-, subtract)
-  HEDDLE_DETAIL_ARITHMETIC(*, multiply)
-  HEDDLE_DETAIL_ARITHMETIC(/, divide)
+  HEDDLE_DETAIL_ARITHMETIC(+)
+  HEDDLE_DETAIL_ARITHMETIC(-)
+  HEDDLE_DETAIL_ARITHMETIC(*)
+  HEDDLE_DETAIL_ARITHMETIC(/)
 #undef HEDDLE_DETAIL_ARITHMETIC
 
   HEDDLE_DETAIL_FN constexpr Self& operator++() { return *this += 1; }
@@ -133,11 +135,33 @@ public:
 
 namespace detail {
 
+template <>
+inline constexpr bool is_extended_float<half> = true;
+template <>
+inline constexpr bool is_extended_float<bfloat16> = true;
+
 template <class T>
 concept half_or_bfloat16 = std::same_as<std::remove_cv_t<T>, half> || std::same_as<std::remove_cv_t<T>, bfloat16>;
 
 template <half_or_bfloat16 T>
 using float16_format = std::conditional_t<std::same_as<std::remove_cv_t<T>, half>, binary16, brain16>;
+
+template <class T, char Op>
+concept has_packed_instruction = half_or_bfloat16<T> && has_float16_instruction<float16_format<T>, Op, 2>;
+
+/// `a[i] = a[i] Op b[i]`, two at a time.
+template <char Op, has_packed_instruction<Op> T, std::size_t N>
+HEDDLE_DETAIL_FN void apply_in_pairs(T (&a)[N], const T (&b)[N]) {
+  HEDDLE_UNROLL
+  for (std::size_t i = 0; i < N; i += 2) {
+    const auto pair = [i](const T* x) {
+      return std::uint32_t{std::bit_cast<std::uint16_t>(x[i + 1])} << 16 | std::bit_cast<std::uint16_t>(x[i]);
+    };
+    const std::uint32_t result = native_float16<float16_format<T>, Op>(pair(a), pair(b));
+    a[i] = __builtin_bit_cast(T, static_cast<std::uint16_t>(result));
+    a[i + 1] = __builtin_bit_cast(T, static_cast<std::uint16_t>(result >> 16));
+  }
+}
 
 }  // namespace detail
 }  // namespace heddle

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <heddle/core/macros.hpp>
 #include <heddle/core/number.hpp>
+#include <heddle/numeric/half.hpp>
 #include <type_traits>
 
 // Unless told, a host compiler passes a vec as two halves, and may rebuild it from those at every use. This returns
@@ -39,7 +40,8 @@ namespace heddle {
 ///     (a * x + y).store(i, ys.data());
 template <class T, int N>
 class vec {
-  static_assert(detail::number<T> && sizeof(T) <= 8, "heddle: a vec holds integers, floats or doubles");
+  static_assert(detail::number<T> && sizeof(T) <= 8,
+                "heddle: a vec holds integers or floating-point numbers of up to 64 bits");
   static_assert((N >= 1 && N <= 4) || N == 8 || N == 16, "heddle: a vec has 1, 2, 3, 4, 8 or 16 elements");
 
   static constexpr int room = N == 3 ? 4 : N;
@@ -115,6 +117,12 @@ public:
   HEDDLE_DETAIL_FN friend constexpr vec operator op(const vec& a, const vec& b) requires Kind<T> {                   \
     HEDDLE_DETAIL_IN_ONE_REGISTER(vec to, a, op, b)                                                                  \
     vec result = a, right = b; /* whole copies, or operands in a GPU's memory are read element by element */         \
+    if constexpr (N % 2 == 0 && detail::has_packed_instruction<T, #op[0]>) {                                         \
+      if (!std::is_constant_evaluated()) {                                                                           \
+        detail::apply_in_pairs<#op[0]>(result.elements_, right.elements_);                                           \
+        return result;                                                                                               \
+      }                                                                                                              \
+    }                                                                                                                \
     HEDDLE_UNROLL                                                                                                    \
     for (int i = 0; i < N; ++i) result[i] = static_cast<T>(result[i] op right[i]);                                   \
     return result;                                                                                                   \
@@ -220,8 +228,13 @@ HEDDLE_DETAIL_FN constexpr T mad(T a, T b, T c) {
   return a * b + c;
 }
 
+template <detail::half_or_bfloat16 T, int N>
+HEDDLE_DETAIL_FN constexpr vec<T, N> mad(const vec<T, N>& a, const vec<T, N>& b, const vec<T, N>& c) {
+  return a * b + c;
+}
+
 /// Unlike the operators, this lets clang fuse, and g++ join the vecs of neighbouring items into wider vectors.
-template <detail::real T, int N>
+template <std::floating_point T, int N>
 HEDDLE_DETAIL_FN constexpr vec<T, N> mad(const vec<T, N>& a, const vec<T, N>& b, const vec<T, N>& c) {
 #ifdef HEDDLE_DETAIL_CLANG_HOST_PASS
   if constexpr (N >= 4) {

@@ -79,7 +79,7 @@ void run_reduce_by_key(const with_cub<B>& on, view<const Key> keys, const Value*
          });
 }
 
-template <class B, class Key, cub_element Value, bool Descending>
+template <class B, builtin_number Key, cub_element Value, bool Descending>
 void run_radix_sort(const with_cub<B>& on, records<Key, Value> data, std::size_t n,
                     radix_order<Key, Descending> order) {
   using sort = cub::DeviceRadixSort;

@@ -6,6 +6,7 @@
 
 #include <cassert>
 #include <cstdio>
+#include <heddle/backend/narrow_atomics.hpp>
 #include <heddle/collective/simt/state.hpp>
 #include <heddle/collective/team.hpp>
 #include <heddle/core/memory_model.hpp>
@@ -22,10 +23,12 @@ namespace heddle::detail::cuda {
 struct intrinsics {
   __device__ static constexpr bool is_uncontended(memory_scope) { return false; }
 
+  /// PTX's sum of single halves is no instruction either: the assembler makes a compare-exchange loop of it.
   template <atomic_op Op, class T>
   static constexpr bool has_atomic =
-      Op == atomic_op::exchange || Op == atomic_op::add ||
-      (integer<T> && (sizeof(T) == 4 || (Op != atomic_op::increment && Op != atomic_op::decrement)));
+      sizeof(T) >= 4 &&
+      (Op == atomic_op::exchange || Op == atomic_op::add ||
+       (integer<T> && (sizeof(T) == 4 || (Op != atomic_op::increment && Op != atomic_op::decrement))));
 
   __device__ static void fence(memory_order order, memory_scope scope) {
 #define HEDDLE_DETAIL_FENCE(suffix, ptx)                                                          \
@@ -80,6 +83,12 @@ struct intrinsics {
   } while (false)
     HEDDLE_DETAIL_BY_SCOPE(HEDDLE_DETAIL_STORE);
 #undef HEDDLE_DETAIL_STORE
+  }
+
+  template <class T>
+    requires(sizeof(T) < 4)
+  __device__ static bool compare_exchange(T* object, T& expected, T desired, memory_order order, memory_scope scope) {
+    return compare_exchange_in_word<intrinsics>(object, expected, desired, order, scope);
   }
 
   template <class T>

@@ -31,7 +31,7 @@ struct intrinsics {
   __device__ static constexpr bool is_uncontended(memory_scope) { return false; }
 
   template <atomic_op Op, class T>
-  static constexpr bool has_atomic = Op == atomic_op::exchange || Op == atomic_op::add ||
+  static constexpr bool has_atomic = Op == atomic_op::exchange || (Op == atomic_op::add && builtin_number<T>) ||
                                      (integer<T> && Op != atomic_op::increment && Op != atomic_op::decrement);
 
   HEDDLE_DETAIL_FN static void fence(memory_order order, memory_scope scope) {
@@ -106,8 +106,7 @@ struct intrinsics {
 private:
   /// The built-ins take no `bool` or enumeration, and floats must compare by their bits.
   template <class T>
-  using bits = std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
-                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t> >;
+  using bits = bits_like<T>;
 
   /// Orders the one atomic access in its lifetime. Short of seq_cst, clang lets a built-in's own order cover only the
   /// object's address space, local or global. So those are relaxed accesses between fences, which cover both.

@@ -1,6 +1,7 @@
 // Atomics, fences and printing on SYCL devices.
 #pragma once
 
+#include <heddle/backend/narrow_atomics.hpp>
 #include <heddle/backend/sycl/extensions.hpp>
 #include <heddle/collective/team.hpp>
 #include <heddle/core/memory_model.hpp>
@@ -13,8 +14,9 @@ struct intrinsics {
 
   /// SYCL's minimum and maximum of floats leave -0 and NaN open.
   template <atomic_op Op, class T>
-  static constexpr bool has_atomic = Op == atomic_op::exchange || Op == atomic_op::add ||
-                                     (integer<T> && Op != atomic_op::increment && Op != atomic_op::decrement);
+  static constexpr bool has_atomic =
+      sizeof(T) >= 4 && (Op == atomic_op::exchange || Op == atomic_op::add ||
+                         (integer<T> && Op != atomic_op::increment && Op != atomic_op::decrement));
 
   HEDDLE_DETAIL_FN static void fence(memory_order order, memory_scope scope) {
     if (order != memory_order::relaxed) sycl::atomic_fence(native(order), native(scope));
@@ -48,11 +50,15 @@ struct intrinsics {
   template <class T>
   HEDDLE_DETAIL_FN static bool compare_exchange(T* object, T& expected, T desired, memory_order order,
                                                 memory_scope scope) {
-    bits<T> found = to_bits(expected);
-    const bool same = word_around(object).compare_exchange_strong(found, to_bits(desired), native(order),
-                                                                  native(load_part(order)), native(scope));
-    expected = __builtin_bit_cast(T, found);
-    return same;
+    if constexpr (sizeof(T) < 4) {
+      return compare_exchange_in_word<intrinsics>(object, expected, desired, order, scope);
+    } else {
+      bits<T> found = to_bits(expected);
+      const bool same = word_around(object).compare_exchange_strong(found, to_bits(desired), native(order),
+                                                                    native(load_part(order)), native(scope));
+      expected = __builtin_bit_cast(T, found);
+      return same;
+    }
   }
 
   template <atomic_op Op, class T>
@@ -89,8 +95,7 @@ private:
   using reference = sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::device>;
 
   template <class T>
-  using bits = std::conditional_t<(sizeof(T) < 4), std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
-                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+  using bits = bits_like<T>;
 
   template <class T>
   HEDDLE_DETAIL_FN static bits<T> to_bits(T value) {

@@ -42,7 +42,7 @@ HEDDLE_DETAIL_FN T reduce_spans(const Team& team, T x, std::uint32_t span, const
   HEDDLE_UNROLL
   for (std::uint32_t bit = 1; bit < span; bit *= 2) {
     const T other = unguarded_shuffle(team, x, from_xor{bit, Team::width}).value;
-    if constexpr (real<T> && operator_of<Op, plus, T>) {
+    if constexpr (float_or_double<T> && operator_of<Op, plus, T>) {
       x = unfused_sum(x, other);  // if `x` is a product, each of two lanes would keep its own unrounded
     } else {
       const bool upper = !commutes && (team.rank() & bit) != 0;
