@@ -1,0 +1,76 @@
+// Elementary functions that keep a CPU's loops in vector code, where <cmath>'s would make a call for each item. A GPU
+// uses its own library. Infinities, NaN, zeros and subnormals give what C specifies; errno is never set.
+#pragma once
+
+#include <heddle/numeric/half.hpp>
+#include <heddle/numeric/math.hpp>
+
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+#define HEDDLE_DETAIL_LIBRARY std
+#else
+#include <heddle/numeric/elementary/logarithm.hpp>
+#include <heddle/numeric/elementary/trigonometric.hpp>
+#define HEDDLE_DETAIL_LIBRARY detail::elementary
+#endif
+
+namespace heddle {
+namespace detail {
+
+template <class T>
+concept kernel_real = real<T> && sizeof(T) <= 8;
+
+/// 16-bit numbers are computed as floats.
+template <kernel_real T>
+using computed_as = std::conditional_t<sizeof(T) == 8, double, float>;
+
+template <class A, class B>
+using sum_type = decltype(std::declval<A>() + std::declval<B>());
+
+}  // namespace detail
+
+namespace math {
+
+#define HEDDLE_DETAIL_UNARY(name)                                               \
+  template <detail::kernel_real T>                                              \
+  HEDDLE_DETAIL_FN T name(T x) {                                                \
+    return HEDDLE_DETAIL_LIBRARY::name(static_cast<detail::computed_as<T>>(x)); \
+  }
+HEDDLE_DETAIL_UNARY(exp)
+HEDDLE_DETAIL_UNARY(exp2)
+HEDDLE_DETAIL_UNARY(log)
+HEDDLE_DETAIL_UNARY(log2)
+HEDDLE_DETAIL_UNARY(sin)
+HEDDLE_DETAIL_UNARY(cos)
+HEDDLE_DETAIL_UNARY(tanh)
+HEDDLE_DETAIL_UNARY(erf)
+#undef HEDDLE_DETAIL_UNARY
+
+// These work in the type of their arguments' sum, so `pow(x, 2)` of a float is a float.
+#define HEDDLE_DETAIL_BINARY(name)                                            \
+  template <class A, class B>                                                 \
+    requires detail::kernel_real<detail::sum_type<A, B>>                      \
+  HEDDLE_DETAIL_FN detail::sum_type<A, B> name(A a, B b) {                    \
+    using T = detail::computed_as<detail::sum_type<A, B>>;                    \
+    return HEDDLE_DETAIL_LIBRARY::name(static_cast<T>(a), static_cast<T>(b)); \
+  }
+HEDDLE_DETAIL_BINARY(pow)
+HEDDLE_DETAIL_BINARY(atan2)
+#undef HEDDLE_DETAIL_BINARY
+
+/// Gives sin(x) and stores cos(x), for little more than the cost of one.
+template <detail::kernel_real T>
+HEDDLE_DETAIL_FN T sincos(T x, T* cosine) {
+  detail::computed_as<T> wide_cosine;
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+  const T sine = heddle::sincos<detail::computed_as<T>>(x, &wide_cosine);
+#else
+  const T sine = detail::elementary::sincos<detail::computed_as<T>>(x, &wide_cosine);
+#endif
+  *cosine = wide_cosine;
+  return sine;
+}
+
+}  // namespace math
+}  // namespace heddle
+
+#undef HEDDLE_DETAIL_LIBRARY
