@@ -1,12 +1,15 @@
-# heddle_kernel_sources(<target> <source>...)
+# heddle_kernel_sources(<target> [GPU_ONLY] <source>...)
 #
 # Names the files of a target that define or launch kernels, and adds those that it does not have yet. They go to the
 # compiler of heddle's GPU back end, if it has one, and get the options that kernels need on the CPU. In a target
 # that links heddle::check, before or after this call, they stay with the C++ compiler.
+#
+# With GPU_ONLY their kernels get no copy for the CPU, where a launch then throws.
 function(heddle_kernel_sources target)
   if(ARGC GREATER 1 AND ARGV1 MATCHES "^(PRIVATE|PUBLIC|INTERFACE)$")
     message(FATAL_ERROR "heddle_kernel_sources takes a target and then its files: leave ${ARGV1} out")
   endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg GPU_ONLY "" "")
   get_target_property(backend heddle::heddle HEDDLE_BACKEND)
   get_target_property(language heddle::heddle HEDDLE_GPU_LANGUAGE)
 
@@ -15,11 +18,14 @@ function(heddle_kernel_sources target)
   endif()
 
   set(sources)
-  foreach(source IN LISTS ARGN)
+  foreach(source IN LISTS arg_UNPARSED_ARGUMENTS)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     list(APPEND sources ${source})
   endforeach()
   target_sources(${target} PRIVATE ${sources})
+  if(arg_GPU_ONLY)
+    set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_DEFINITIONS HEDDLE_DETAIL_GPU_ONLY)
+  endif()
   if(NOT backend STREQUAL "none")
     cmake_language(EVAL CODE
       "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]] CALL _heddle_keep_checked_on_host ${target} [[${sources}]])")

@@ -3,10 +3,13 @@ find_package(Threads REQUIRED)
 add_library(heddle
   algorithm/operands.cpp
   algorithm/scratch.cpp
+  container/append_stages.cpp
   host/backend.cpp
+  host/borrowed.cpp
   host/buffer.cpp
   host/callback.cpp
   host/fault_log.cpp
+  host/overflow_log.cpp
   host/pool.cpp
   host/profile.cpp
   host/queue.cpp
@@ -31,6 +34,7 @@ add_library(heddle
   backend/cpu/queue/transfers.cpp
   backend/cpu/threads/worker.cpp
   backend/gpu/launch.cpp
+  interop/dlpack.cpp
   launch/checks.cpp
   launch/devices.cpp
   launch/named.cpp)

@@ -43,6 +43,7 @@ function(heddle_add_script_test name compiler script)
 endfunction()
 
 add_subdirectory(algorithms)
+add_subdirectory(application)
 add_subdirectory(conformance)
 if(HEDDLE_BACKEND STREQUAL "sycl")
   add_subdirectory(sycl)

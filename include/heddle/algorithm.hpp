@@ -7,13 +7,11 @@
 #pragma once
 
 #include <heddle/algorithm/dispatch.hpp>
+#include <heddle/algorithm/event_data.hpp>
 #include <heddle/algorithm/operands.hpp>
 #include <tuple>
 
 namespace heddle {
-
-/// As the last argument of `reduce` or a scan: the same bits on every run, thread count and back end.
-inline constexpr detail::algorithm::fixed_order reproducible{};
 
 namespace detail::algorithm {
 
@@ -167,7 +165,7 @@ void reduce_by_key(const queue& q, Keys&& keys, Values&& values, KeysOut&& keys_
 /// counted. The bins are integers of 32 or 64 bits.
 template <class Backends = detail::compiled_backends, detail::algorithm::sequence In, detail::algorithm::output Bins,
           detail::algorithm::function<std::size_t, detail::value_of<In>> BinOf>
-  requires detail::atomic_integer<detail::value_of<Bins>>
+  requires(detail::atomic_integer<detail::value_of<Bins>> && sizeof(detail::value_of<Bins>) >= 4)
 void histogram(const queue& q, In&& in, Bins&& bins, const BinOf& bin_of) {
   namespace a = detail::algorithm;
   static_assert(!detail::real<std::remove_cvref_t<decltype(detail::lambda_for<false>(bin_of)(*in.data()))>>,

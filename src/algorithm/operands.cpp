@@ -34,4 +34,10 @@ void check(const char* algorithm, std::initializer_list<operand> inputs, std::in
   }
 }
 
+void require_at_most(const char* algorithm, std::size_t count, const char* what, std::size_t most) {
+  if (count <= most) return;
+  throw error{errc::invalid_argument,
+              concat(algorithm, ": there are ", count, " ", what, ", but it can number only ", most)};
+}
+
 }  // namespace heddle::detail::algorithm

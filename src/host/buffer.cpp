@@ -44,6 +44,8 @@ void allocation::prepare_for(const queue& q) const {
   else q.wait_for(end);
 }
 
+device_impl* allocation::device() const { return queue_ ? &queue_->device : nullptr; }
+
 device_impl* allocation::holder() const {
   if (block_.data == nullptr || kind_ != memory_kind::device) return nullptr;
   return queue_->device.traits.has_own_memory ? &queue_->device : nullptr;

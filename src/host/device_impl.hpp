@@ -47,6 +47,8 @@ public:
   virtual std::size_t free_memory(memory_kind kind);
   /// Whether `address` is in this device's own memory, which the host cannot touch.
   virtual bool holds(const void* /*address*/) { return false; }
+  /// Whether its kernels may use the memory at `address`, which heddle need not have allocated.
+  virtual bool reaches(const void* /*address*/) { return false; }
 
   // The vendor's pool for `memory_kind::device`, if `queue_impl::release_in_order` uses one.
   virtual std::size_t vendor_cache() { return 0; }

@@ -12,6 +12,7 @@ void queue::wait() const {
   impl_->require_not_capturing("wait()");
   impl_->finish_and_note();
   detail::tidy_up(impl_->device);
+  impl_->overflows.collect();
   impl_->faults->throw_if_any();
 }
 

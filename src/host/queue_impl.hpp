@@ -7,6 +7,7 @@
 #include "host/event_impl.hpp"
 #include "host/fault_log.hpp"
 #include "host/milestone.hpp"
+#include "host/overflow_log.hpp"
 
 namespace heddle::detail {
 
@@ -98,6 +99,7 @@ public:
   device_impl& device;
   const std::uint64_t id;  ///< from 1, and never used again
   const std::shared_ptr<fault_log> faults = std::make_shared<fault_log>();
+  overflow_log overflows{device, *faults};
   const std::shared_ptr<queue_link> link = std::make_shared<queue_link>(*this);
   std::shared_ptr<profile::track> track;  ///< null unless a profiler listens
 

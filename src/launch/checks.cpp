@@ -46,7 +46,8 @@ kernel_limits limits_of_device(const queue& q) {
 void throw_not_compiled(const queue& q, const launch_info& launch) {
   throw error{errc::wrong_device,
               concat("kernel ", kernel_name(launch.signature), ": the file that launches it was not compiled for ",
-                     access::impl(q)->device.info.id, "; name that file in heddle_kernel_sources()")};
+                     access::impl(q)->device.info.id, "; name that file in heddle_kernel_sources()",
+                     backend_of(q) == "cpu" ? ", and not as GPU_ONLY" : "")};
 }
 
 }  // namespace heddle::detail

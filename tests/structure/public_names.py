@@ -61,6 +61,8 @@ def declarations(scope):
             public = node.text.endswith("public")
         if node.kind == "FriendDecl" and node.children and "operator" in node.children[0].text:
             node = node.children[0]
+        if node.kind == "UsingDecl" and f" {node.text.split('::')[-1]} definition" in scope.text:  # its constructors
+            continue
         if node.kind in WRAPPERS:
             node = next((child for child in node.children if child.kind in NAMED), node)
         if public and node.kind in NAMED and " implicit " not in node.text and not refuses(node):

@@ -38,15 +38,22 @@ struct best_version<compiled_backends, cuda::launcher> {
 
 struct device_wide;  ///< the name of an algorithm's kernels in an error
 
+/// A GPU compiler's device pass must not see the CPU's code.
+template <class Launcher>
+#ifdef HEDDLE_DETAIL_DEVICE_PASS
+inline constexpr bool is_compiled_here = Launcher::runs_device_code;
+#else
+inline constexpr bool is_compiled_here = true;
+#endif
+
 /// Calls `run(version)`, unless there are no elements.
 template <class Backends, class Run>
 void dispatch(const queue& q, std::size_t n, const Run& run) {
   const bool compiled = Backends::visit(backend_of(q), [&]<class Launcher>(Launcher) {
     using version = typename best_version<Backends, Launcher>::type;
-#ifdef HEDDLE_DETAIL_DEVICE_PASS
-    if constexpr (Launcher::runs_device_code)  // a GPU compiler's device pass must not see the CPU's code
-#endif
+    if constexpr (is_compiled_here<Launcher>) {
       if (n != 0) run(version{q});
+    }
   });
   if (!compiled) throw_not_compiled(q, launch_info{kernel_signature<device_wide>(), range<1>{n}, range<1>{1}});
 }
@@ -64,3 +71,10 @@ template <class T>
 concept order_option = std::same_as<T, any_order> || std::same_as<T, fixed_order>;
 
 }  // namespace heddle::detail::algorithm
+
+namespace heddle {
+
+/// As the last argument of a reduction or a scan: the same bits on every run, thread count and back end.
+inline constexpr detail::algorithm::fixed_order reproducible{};
+
+}  // namespace heddle

@@ -43,4 +43,7 @@ enum class in_place : bool { forbidden, allowed };
 void check(const char* algorithm, std::initializer_list<operand> inputs, std::initializer_list<operand> outputs,
            in_place rule = in_place::forbidden);
 
+/// Throws errc::invalid_argument if `count` of `what` are more than `most`.
+void require_at_most(const char* algorithm, std::size_t count, const char* what, std::size_t most);
+
 }  // namespace heddle::detail::algorithm

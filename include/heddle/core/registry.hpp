@@ -22,7 +22,7 @@ template <class... Launchers>
 struct backend_list {
   /// Calls `f(launcher)` for the back end of that name, and says whether there is one.
   template <class F>
-  static bool visit(std::string_view name, const F& f) {
+  static bool visit([[maybe_unused]] std::string_view name, [[maybe_unused]] const F& f) {
     return (... || (name == Launchers::name && (f(Launchers{}), true)));
   }
 };
@@ -37,6 +37,12 @@ constexpr unsigned long long hash_of(const char* text) {
 // clang-format off
 namespace cpu { struct launcher; }
 
+#ifdef HEDDLE_DETAIL_GPU_ONLY
+template <class... Launchers> using with_cpu = backend_list<Launchers...>;
+#else
+template <class... Launchers> using with_cpu = backend_list<cpu::launcher, Launchers...>;
+#endif
+
 #if defined(HEDDLE_DETAIL_CHECKED)
 #define HEDDLE_DETAIL_BACKEND(file) <heddle/backend/check/file.hpp>
 namespace check { struct launcher; }
@@ -47,26 +53,26 @@ using compiled_backends = backend_list<check::launcher>;
 #define HEDDLE_DETAIL_BACKEND(file) <heddle/backend/hip/file.hpp>
 namespace hip { struct launcher; }
 namespace registered = hip;
-using compiled_backends = backend_list<cpu::launcher, hip::launcher>;
+using compiled_backends = with_cpu<hip::launcher>;
 
 #elif defined(__CUDACC__)
 #define HEDDLE_DETAIL_BACKEND(file) <heddle/backend/cuda/file.hpp>
 #define HEDDLE_DETAIL_CUB 1
 namespace cuda { struct launcher; }
 namespace registered = cuda;
-using compiled_backends = backend_list<cpu::launcher, cuda::launcher>;
+using compiled_backends = with_cpu<cuda::launcher>;
 
 #elif defined(HEDDLE_DETAIL_SYCL_COMPILER)
 #define HEDDLE_DETAIL_BACKEND(file) <heddle/backend/sycl/file.hpp>
 namespace sycl_backend { template <unsigned long long File> struct launcher; }
 namespace registered = sycl_backend;
 // DPC++ 2025 finds a kernel by its type's name alone, and would confuse two files' private kernels of one name.
-using compiled_backends = backend_list<cpu::launcher, sycl_backend::launcher<hash_of(__BASE_FILE__)>>;
+using compiled_backends = with_cpu<sycl_backend::launcher<hash_of(__BASE_FILE__)>>;
 
 #else
 #define HEDDLE_DETAIL_BACKEND(file) <heddle/backend/cpu/file.hpp>
 namespace registered = cpu;
-using compiled_backends = backend_list<cpu::launcher>;
+using compiled_backends = with_cpu<>;
 #endif
 // clang-format on
 

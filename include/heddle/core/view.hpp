@@ -10,6 +10,18 @@ namespace detail {
 /// Throws errc::out_of_range. Lives in the runtime, so that views need no more than core/.
 [[noreturn]] void throw_bad_subview(int dimension, std::size_t offset, std::size_t extent, std::size_t limit);
 
+/// Does nothing on a GPU.
+template <int N>
+HEDDLE_DETAIL_FN constexpr void require_inside([[maybe_unused]] const id<N>& offset,
+                                               [[maybe_unused]] const range<N>& part,
+                                               [[maybe_unused]] const range<N>& whole) {
+#ifndef HEDDLE_DETAIL_DEVICE_PASS
+  for (int d = 0; d < N; ++d) {
+    if (offset[d] > whole[d] || part[d] > whole[d] - offset[d]) throw_bad_subview(d, offset[d], part[d], whole[d]);
+  }
+#endif
+}
+
 /// For element types that reach the user. nvcc keeps the built-in behind libstdc++ 13's `std::remove_cv_t` as the
 /// type's spelling, and prints it in later kernels' signatures, where g++ refuses it.
 template <class T>
@@ -107,13 +119,7 @@ public:
 
   /// A part of this view. Code that runs on the CPU throws if it reaches outside; a GPU does not check.
   HEDDLE_DETAIL_FN constexpr view subview(const id<N>& offset, const range<N>& extents) const {
-#ifndef HEDDLE_DETAIL_DEVICE_PASS
-    for (int d = 0; d < N; ++d) {
-      if (offset[d] > extents_[d] || extents[d] > extents_[d] - offset[d]) {
-        detail::throw_bad_subview(d, offset[d], extents[d], extents_[d]);
-      }
-    }
-#endif
+    detail::require_inside(offset, extents, extents_);
     view part = *this;
     part.data_ += offset_of(offset);
     part.extents_ = extents;

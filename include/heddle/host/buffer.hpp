@@ -54,6 +54,8 @@ public:
 
   void* data() const { return block_.data; }
   memory_kind kind() const { return kind_; }
+  /// The device that it was made for, if any.
+  device_impl* device() const;
   /// Throws errc::wrong_device unless kernels on `q` can reach this memory, and then calls `prepare_for`.
   void require_usable_on(const queue& q) const;
   /// Holds another queue than its own back until the memory's earlier use is over.

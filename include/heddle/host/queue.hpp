@@ -18,6 +18,10 @@ struct kernel_limits {
   std::size_t resident_groups = 0;
 };
 
+template <class T, int N>
+class borrowed;
+class device_size;
+
 namespace detail {
 
 /// launch/ specialises it, so that files which launch nothing can do with this header.
@@ -27,6 +31,21 @@ struct launcher {
   static void launch(const auto&...);
   static kernel_limits limits(const auto&...);
 };
+
+/// The same for algorithm/.
+template <class Backends, class = void>
+struct reducer {
+  static_assert(never<Backends>, "heddle: a file that calls parallel_reduce must include <heddle/algorithm.hpp>");
+  static void launch(const auto&...);
+};
+
+/// It comes with `device_size`.
+template <class Backends>
+struct counted_launcher;
+
+/// A container other than a buffer specialises it, with the `download` and the `copy` that it offers.
+template <class Container>
+struct transfer_traits {};
 
 /// Parameters that catch what is written in place of a grid. `{4, 64}` is no grid: to `parallel_for` it is a range.
 struct not_a_grid {
@@ -97,6 +116,25 @@ public:
     detail::launcher<Backends, detail::kernel_form::flat>::launch(*this, extent, kernel, args...);
   }
 
+  template <class Backends = detail::compiled_backends, std::same_as<device_size> Size, class Kernel, class... Args>
+  void parallel_for(const Size& extent, const Kernel& kernel, Args&&... args) const {
+    detail::counted_launcher<Backends>::launch(*this, extent, kernel, args...);
+  }
+
+  /// The flat form for a kernel that returns a value. Sets `out[0]` to `init` and all those values combined, in
+  /// row-major order. `op` need only be associative, and `heddle::reproducible` may follow the kernel's arguments.
+#define HEDDLE_DETAIL_REDUCE_OVER(Extent, ...)                                                              \
+  template <class Backends = detail::compiled_backends, __VA_ARGS__, class Op, class Kernel, class... Args> \
+  void parallel_reduce(const Extent& extent, Out&& out, const detail::value_of<Out>& init, const Op& op,    \
+                       const Kernel& kernel, Args&&... args) const {                                        \
+    detail::reducer<Backends>::launch(*this, extent, out, init, op, kernel, args...);                       \
+  }
+  HEDDLE_DETAIL_REDUCE_OVER(range<1>, detail::memory Out)
+  HEDDLE_DETAIL_REDUCE_OVER(range<2>, detail::memory Out)
+  HEDDLE_DETAIL_REDUCE_OVER(range<3>, detail::memory Out)
+  HEDDLE_DETAIL_REDUCE_OVER(Size, std::same_as<device_size> Size, detail::memory Out)
+#undef HEDDLE_DETAIL_REDUCE_OVER
+
   /// The item form: `kernel(item, args...)` for each item of each group.
   template <class Backends = detail::compiled_backends, class... Shape, class Kernel, class... Args>
   void parallel_for(const grid<Shape...>& groups, const Kernel& kernel, Args&&... args) const {
@@ -142,6 +180,12 @@ public:
     const detail::region to = detail::region_of(destination), from = detail::region_of(source);
     if constexpr (detail::temporary_container<Source>) upload_region(to, from);
     else copy_region(to, from);
+  }
+
+  template <class Container>
+    requires requires { &detail::transfer_traits<Container>::copy; }
+  void copy(Container& destination, const Container& source) const {
+    detail::transfer_traits<Container>::copy(*this, destination, source);
   }
 
   /// Queues setting every element to `value`.
@@ -199,6 +243,22 @@ public:
       download_region(result.data(), detail::region_of(source));
       return result;
     }
+  }
+
+  template <class Container>
+    requires requires { &detail::transfer_traits<Container>::download; }
+  auto download(const Container& source) const {
+    return detail::transfer_traits<Container>::download(*this, source);
+  }
+
+  /// Lends a host range or a view to this queue's kernels until the result is destroyed: in place where the device
+  /// reaches that memory, and otherwise as a copy, which goes back at the end unless the elements are const.
+  template <class Memory>
+    requires detail::host_range<Memory> || detail::is_view<std::remove_cvref_t<Memory>>
+  [[nodiscard]] auto borrow(Memory&& memory) const {
+    static_assert(!detail::temporary_container<Memory>, "heddle: a temporary would not outlive its loan: q.upload it");
+    using lent = decltype(detail::view_of(memory));
+    return borrowed<typename lent::element_type, lent::dimensions>{*this, detail::view_of(memory)};
   }
 
 private:

@@ -1,7 +1,7 @@
 // A kernel's arguments on their way from the launch call to the kernel. Each kind is one `argument_traits`.
 #pragma once
 
-#include <heddle/host/queue.hpp>
+#include <heddle/host/borrowed.hpp>
 #include <heddle/host/table.hpp>
 
 namespace heddle::detail {
@@ -43,6 +43,10 @@ struct argument_defaults {
   static constexpr bool is_valid = true;
   static constexpr bool needs_group = false;  ///< so that a flat launch refuses it
   static constexpr footprint local_footprint{};
+
+  /// May queue work behind the kernel.
+  template <class Backends>
+  static void after_launch(const queue&, const auto&) {}
 };
 
 /// A base for a stored value that is not yet what the kernel receives. The kernel gets its `receive(local memory)`.
@@ -70,6 +74,15 @@ struct argument_traits<buffer<T, N>> : argument_defaults {
 template <class T, int N>
 struct argument_traits<table<T, N>> : argument_defaults {
   static view<const T, N> store(const auto& site, const table<T, N>& data) { return data.view(site.q); }
+};
+
+template <class T, int N>
+struct argument_traits<borrowed<T, N>> : argument_defaults {
+  static view<T, N> store(const auto& site, const borrowed<T, N>& loan) {
+    if (site.q == access::impl(loan)) return loan.view();
+    throw error{errc::invalid_argument,
+                "this memory was borrowed by another queue, and its loan waits for that one alone"};
+  }
 };
 
 template <class Arg>

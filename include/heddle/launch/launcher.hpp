@@ -42,7 +42,15 @@ struct launcher<Backends, Form, void> {
     const auto start = [&]<class Backend>(Backend, const launch_info& info, const auto& body) {
       Backend::launch_flat(q, info, items, body);
     };
+    launch_by(start, q, items, kernel, args...);
+  }
+
+  /// Checks and binds a flat kernel, and leaves running it to `start(launcher, info, body)`.
+  template <class Start, int N, class Kernel, class... Args>
+  static void launch_by(const Start& start, const queue& q, const range<N>& items, const Kernel& kernel,
+                        Args&... args) {
     dispatch(q, {signature_of(kernel), items, range<1>{1}}, start, without_name(kernel), args...);
+    (traits_of<Args>::template after_launch<Backends>(q, args), ...);
   }
 
   template <class GroupSize, class... Options, class Kernel, class... Args>
@@ -54,6 +62,7 @@ struct launcher<Backends, Form, void> {
     };
     dispatch(q, {signature_of(kernel), g.get_group_range(), g.get_local_range(), width}, start, without_name(kernel),
              args...);
+    (traits_of<Args>::template after_launch<Backends>(q, args), ...);
   }
 
   template <class GroupSize, class... Options, class Kernel, class... Args>

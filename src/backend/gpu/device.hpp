@@ -40,6 +40,10 @@ public:
     const device_scope scope{index};
     return locate(address).device == index;
   }
+  bool reaches(const void* address) override {
+    const device_scope scope{index};
+    return !locate(address).is_pageable;
+  }
 
   std::size_t vendor_cache() override {
     std::uint64_t reserved = 0, used = 0;

@@ -60,6 +60,9 @@ public:
     return sycl::get_pointer_type(address, context()) == sycl::usm::alloc::device &&
            sycl::get_pointer_device(address, context()) == native_;
   }
+  bool reaches(const void* address) override {
+    return sycl::get_pointer_type(address, context()) != sycl::usm::alloc::unknown;
+  }
 
 private:
   sycl::context context() const { return ext::default_context(native_); }

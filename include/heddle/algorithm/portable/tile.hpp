@@ -94,9 +94,9 @@ template <std::size_t Bytes>
 using local_tiling = typename local_tiling_for<Bytes>::type;
 
 /// Brings `count` elements into local memory, and ends with a barrier.
-template <class Tile, class T, class In, class F>
-HEDDLE_DETAIL_FN void load_tile(const auto& group, T* local, const mapped<T, In, F>& in, std::uint32_t count) {
-  if constexpr (std::same_as<T, In> && std::same_as<F, unchanged>) {
+template <class Tile, class T, class In>
+HEDDLE_DETAIL_FN void load_tile(const auto& group, T* local, const In& in, std::uint32_t count) {
+  if constexpr (std::same_as<In, mapped<T, T, unchanged>>) {
     group.wait_for(group.async_work_group_copy(local, in.data, count));
   } else {
     group.parallel_for_work_item(

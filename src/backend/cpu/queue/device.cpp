@@ -116,6 +116,7 @@ public:
     best_isa();
     return std::make_unique<cpu_queue>(*this);
   }
+  bool reaches(const void*) override { return true; }
   void free(void* data, memory_kind) noexcept override { std::free(data); }
 };
 
