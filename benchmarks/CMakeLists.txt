@@ -93,3 +93,5 @@ if(HEDDLE_BACKEND STREQUAL "cuda")
   target_compile_definitions(heddle-bench-runtime PRIVATE BENCH_CUDA_PEER)
   heddle_add_program(heddle-bench-collectives-cuda KERNELS collectives_cuda.cu LIBRARIES heddle-bench-harness)
 endif()
+
+add_subdirectory(application)

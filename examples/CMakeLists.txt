@@ -9,7 +9,7 @@ foreach(name compaction histogram matmul)
 endforeach()
 
 # So do these, which are too small to gain from a copy of each kernel for each instruction set.
-foreach(name alignment lu spmv)
+foreach(name alignment event_pipeline lu softmax spmv)
   heddle_add_program(example-${name} KERNELS ${name}.cpp)
   target_compile_definitions(example-${name} PRIVATE HEDDLE_NO_CPU_DISPATCH)
   add_test(NAME example.${name} COMMAND example-${name})
@@ -20,3 +20,5 @@ if(HEDDLE_BACKEND STREQUAL "cuda" AND TARGET CUDA::cublas AND NOT HEDDLE_CHECKED
   add_test(NAME example.cublas COMMAND example-cublas)
   set_tests_properties(example.cublas PROPERTIES SKIP_REGULAR_EXPRESSION "there is no device")
 endif()
+
+add_subdirectory(python)
