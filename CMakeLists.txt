@@ -7,6 +7,7 @@ set(HEDDLE_HIP_PLATFORM amd CACHE STRING "The GPUs that HEDDLE_GPU=hip compiles 
 option(HEDDLE_EXAMPLES "Build the examples and the programs in apps" ${PROJECT_IS_TOP_LEVEL})
 option(HEDDLE_INSTALL "Add heddle to what cmake --install installs" ${PROJECT_IS_TOP_LEVEL})
 option(HEDDLE_UCONTEXT "Switch fibers with POSIX ucontext even where heddle has its own switch" OFF)
+option(HEDDLE_PASS "Widen the CPU's item-form kernels with heddle's plug-in, where clang compiles them" ON)
 option(HEDDLE_TBB "Run the CPU's threads with oneTBB instead of OpenMP" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)  # these are for work on heddle itself
@@ -35,6 +36,7 @@ if(BUILD_SHARED_LIBS AND NOT DEFINED CMAKE_INSTALL_RPATH)  # installed programs 
 endif()
 
 add_subdirectory(src)
+add_subdirectory(plugin)
 add_subdirectory(driver)
 add_subdirectory(fronts/sycl)
 if(HEDDLE_CHECKED)

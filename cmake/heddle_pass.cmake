@@ -52,7 +52,7 @@ function(heddle_add_llvm_plugin name)
   # Its time is spent inside LLVM, so optimising it further would only slow the build.
   target_compile_options(${name} PRIVATE -fno-rtti -fno-exceptions $<$<NOT:$<CONFIG:Debug>>:-Og>)
   set_target_properties(${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}-${HEDDLE_CLANG_MAJOR} LINK_LIBRARIES ""
-                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/heddle CXX_VISIBILITY_PRESET hidden)
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/heddle$<0:> CXX_VISIBILITY_PRESET hidden)
   heddle_unity_build(${name})
   heddle_warnings(${name})
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT HEDDLE_INSTALL)

@@ -1,9 +1,5 @@
 # heddle-c++, and the settings that tell it what this build knows. Building the target heddle-driver makes it usable.
 find_program(HEDDLE_PYTHON python3)
-find_program(HEDDLE_CLANG clang++-19)
-if(NOT HEDDLE_CLANG_MAJOR)
-  set(HEDDLE_CLANG_MAJOR 19)
-endif()
 # Its programs could not link a heddle that needs another compiler's runtime.
 if(NOT HEDDLE_CLANG OR NOT HEDDLE_PYTHON OR NOT TARGET heddle-check OR CMAKE_CROSSCOMPILING
    OR CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM" OR CMAKE_CXX_FLAGS MATCHES "-fsanitize=")

@@ -23,6 +23,8 @@ add_library(heddle
   backend/cpu/queue/device.cpp
   backend/cpu/fibers/cuda_rules.cpp
   backend/cpu/fibers/divergence.cpp
+  backend/cpu/widened/regions.cpp
+  backend/cpu/divergence.cpp
   backend/cpu/isa.cpp backend/cpu/lookahead.cpp
   backend/cpu/threads/launch_cost.cpp
   backend/cpu/threads/parallel_task.cpp

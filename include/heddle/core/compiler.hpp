@@ -15,6 +15,11 @@
 #define HEDDLE_DETAIL_CLANG_HOST_PASS 1
 #endif
 
+// Whether heddle's plug-in compiles this file's CPU kernels. Whoever loads it defines HEDDLE_DETAIL_PASS.
+#if defined(HEDDLE_DETAIL_PASS) && !defined(HEDDLE_DETAIL_DEVICE_PASS) && !defined(HEDDLE_DETAIL_CHECKED)
+#define HEDDLE_DETAIL_WIDENS 1
+#endif
+
 // The architecture whose PTX this pass may write, such as 900, or else 0.
 #if defined(HEDDLE_DETAIL_NVCC) && defined(__CUDA_ARCH__)
 #define HEDDLE_DETAIL_PTX __CUDA_ARCH__

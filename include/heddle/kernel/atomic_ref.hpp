@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <heddle/backend/cpu/widened/markers.hpp>
 #include <heddle/backend/intrinsics.hpp>
 #include <heddle/core/number.hpp>
 #include <type_traits>
@@ -173,22 +174,31 @@ private:
   /// The target's instruction if it has one, or else a compare-exchange loop.
   template <op Op>
   HEDDLE_DETAIL_FN value_type fetch(value_type operand, memory_order order, memory_scope scope) const {
-    if (target::is_uncontended(scope)) {
-      const value_type old = *object_;
-      *object_ = detail::updated<Op>(old, operand);
-      return old;
-    }
-    if constexpr (target::has_atomic<Op, T>) {
-      return target::fetch<Op>(object_, operand, order, scope);
-    } else {
-      value_type old = load(memory_order::relaxed, scope);
-      for (;;) {
-        const value_type next = detail::updated<Op>(old, operand);
-        // A bound that changes nothing need not write, unless others are to synchronise with it.
-        constexpr bool is_bound = Op == op::min || Op == op::max;
-        if (is_bound && order == memory_order::relaxed && detail::bits_of(next) == detail::bits_of(old)) return old;
-        if (compare_exchange_strong(old, next, order, scope)) return old;
-      }
+    if (target::is_uncontended(scope)) return update_in_place<Op>(object_, operand);
+    if constexpr (target::has_atomic<Op, T>) return target::fetch<Op>(object_, operand, order, scope);
+    else return update_by_exchange<Op>(object_, operand, order, scope);
+  }
+
+  template <op Op>
+  HEDDLE_DETAIL_FN static value_type update_in_place(T* object, value_type operand) {
+    HEDDLE_DETAIL_ONE_LANE_AT_A_TIME;
+    const value_type old = *object;
+    *object = detail::updated<Op>(old, operand);
+    return old;
+  }
+
+  template <op Op>
+  HEDDLE_DETAIL_FN static value_type update_by_exchange(T* object, value_type operand, memory_order order,
+                                                        memory_scope scope) {
+    HEDDLE_DETAIL_ONE_LANE_AT_A_TIME;  // side by side, all but one would fail in every round
+    const atomic_ref self{*object};
+    value_type old = self.load(memory_order::relaxed, scope);
+    for (;;) {
+      const value_type next = detail::updated<Op>(old, operand);
+      // A bound that changes nothing need not write, unless others are to synchronise with it.
+      constexpr bool is_bound = Op == op::min || Op == op::max;
+      if (is_bound && order == memory_order::relaxed && detail::bits_of(next) == detail::bits_of(old)) return old;
+      if (self.compare_exchange_strong(old, next, order, scope)) return old;
     }
   }
 

@@ -8,6 +8,37 @@
 
 namespace heddle::detail::cpu {
 
+// What a collective is called in a message.
+constexpr const char* name_of(op::barrier) { return "group_barrier"; }
+constexpr const char* name_of(op::count) { return "a vote"; }
+constexpr const char* name_of(op::ballot) { return "group_ballot"; }
+constexpr const char* name_of(op::match) { return "match_any"; }
+constexpr const char* name_of(op::broadcast) { return "group_broadcast"; }
+constexpr const char* name_of(op::sort) { return "sort_over_group"; }
+template <class Route>
+constexpr const char* name_of(op::shuffle<Route>) {
+  return "a shuffle";
+}
+template <class T>
+constexpr const char* name_of(op::reduce<T>) {
+  return "reduce_over_group";
+}
+template <class T, scan_kind Kind, bool WithTotal>
+constexpr const char* name_of(op::scan<T, Kind, WithTotal>) {
+  return Kind == scan_kind::inclusive ? "an inclusive scan" : "an exclusive scan";
+}
+
+inline void require_segment(std::uint32_t segment, std::uint32_t width) {
+  if (segment != 0 && segment <= width && (segment & (segment - 1)) == 0) return;
+  fail(errc::invalid_argument, "a shuffle's segment is %u lanes, but must be a power of two up to the width, %u",
+       segment, width);
+}
+
+inline void require_source(std::uint32_t source, std::uint32_t members) {
+  if (source >= members)
+    fail(errc::invalid_argument, "group_broadcast reads member %u of a group of %u", source, members);
+}
+
 /// The members whose rank passes `truth`, as lanes of the sub-group.
 template <class Team, class Truth>
 HEDDLE_DETAIL_FN typename Team::mask lanes_where(const Team& team, std::size_t count, const Truth& truth) {
@@ -22,16 +53,20 @@ HEDDLE_DETAIL_FN typename Team::mask lanes_where(const Team& team, std::size_t c
   }
 }
 
+/// Gives the function that copies element `i` of a work-group's copy.
+template <class T>
+HEDDLE_DETAIL_FN auto element_copier(T* destination, const T* source, std::size_t stride) {
+  const bool inward = stride == 1 || is_local(destination);
+  const std::size_t to_step = inward ? 1 : stride;
+  const std::size_t from_step = inward ? stride : 1;
+  return [=](std::size_t i) { detail::assign(destination[i * to_step], source[i * from_step]); };
+}
+
 /// The first item copies everything, at once.
 template <class Team, class T>
 HEDDLE_DETAIL_FN void copy_now(const Team& team, T* destination, const T* source, std::size_t count,
                                std::size_t stride) {
-  if (team.item == 0) {
-    const bool inward = stride == 1 || is_local(destination);
-    const std::size_t to_step = inward ? 1 : stride;
-    const std::size_t from_step = inward ? stride : 1;
-    vector_loop(0, count, [&](std::size_t i) { detail::assign(destination[i * to_step], source[i * from_step]); });
-  }
+  if (team.item == 0) vector_loop(0, count, element_copier(destination, source, stride));
 }
 
 /// `Form` has a `barrier(team)`, and a `collect<Result>(team, name, compute, operands...)`. That calls
@@ -50,7 +85,7 @@ struct column_collectives {
       for (std::size_t i = 0; i < n; ++i) votes += static_cast<bool>(predicate[i]) ? 1 : 0;
       return votes;
     };
-    return Form::template collect<std::uint32_t>(team, "a vote", count, predicates);
+    return Form::template collect<std::uint32_t>(team, name_of(op::count{}), count, predicates);
   }
 
   template <class Team, class Predicates>
@@ -61,7 +96,7 @@ struct column_collectives {
       }
       return lanes_where(team, n, [&](std::size_t i) { return static_cast<bool>(predicate[i]); });
     };
-    return Form::template collect<typename Team::mask>(team, "group_ballot", ballot, predicates);
+    return Form::template collect<typename Team::mask>(team, name_of(op::ballot{}), ballot, predicates);
   }
 
   template <class Team, class Values, class Masks>
@@ -72,16 +107,13 @@ struct column_collectives {
             lanes_where(team, n, [&](std::size_t j) { return __builtin_memcmp(&x[i], &x[j], sizeof x[i]) == 0; });
       }
     };
-    Form::collect(team, "match_any", match, values, masks);
+    Form::collect(team, name_of(op::match{}), match, values, masks);
   }
 
   template <class Route, class Team, class Values, class Arguments>
   HEDDLE_DETAIL_FN static void run(op::shuffle<Route>, const Team& team, const Values& values, Values& results,
                                    const Arguments& arguments, std::uint32_t segment) {
-    if (segment == 0 || segment > Team::width || (segment & (segment - 1)) != 0) {
-      fail(errc::invalid_argument, "a shuffle's segment is %u lanes, but must be a power of two up to the width, %u",
-           segment, Team::width);
-    }
+    require_segment(segment, Team::width);
     const auto shuffle = [segment](std::uint32_t n, auto x, auto out, auto argument, auto segments) {
       require_agreement(n, segments, "segment of a shuffle");
       vector_loop(0, n, [&](std::size_t i) {
@@ -92,7 +124,7 @@ struct column_collectives {
     };
     HEDDLE_DETAIL_CHECK(uniform("the segment", segment));
     if constexpr (!std::same_as<Route, from_index>) HEDDLE_DETAIL_CHECK(uniform("the distance", arguments));
-    Form::collect(team, "a shuffle", shuffle, values, results, arguments, segment);
+    Form::collect(team, name_of(op::shuffle<Route>{}), shuffle, values, results, arguments, segment);
   }
 
   template <class Team, class Values>
@@ -101,34 +133,33 @@ struct column_collectives {
     using result = slot<value_in<Values>>;
     const auto broadcast = [source](std::uint32_t n, auto x, auto sources) {
       require_agreement(n, sources, "source of group_broadcast");
-      if (source >= n) fail(errc::invalid_argument, "group_broadcast reads member %u of a group of %u", source, n);
+      require_source(source, n);
       result value;
       detail::assign(value.value, x[source]);
       return value;
     };
     HEDDLE_DETAIL_CHECK(uniform("the source", source));
-    return Form::template collect<result>(team, "group_broadcast", broadcast, values, source);
+    return Form::template collect<result>(team, name_of(op::broadcast{}), broadcast, values, source);
   }
 
   template <class T, class Team, class Values, class Op>
-  HEDDLE_DETAIL_FN static T run(op::reduce<T>, const Team& team, const Values& values, const Op& op) {
+  HEDDLE_DETAIL_FN static T run(op::reduce<T> tag, const Team& team, const Values& values, const Op& op) {
     const auto reduce = [&](std::size_t n, auto x) {
       return reduce_sequence<T>(flat(x), n * values_per_member<decltype(x)>, op);
     };
-    return Form::template collect<T>(team, "reduce_over_group", reduce, values);
+    return Form::template collect<T>(team, name_of(tag), reduce, values);
   }
 
   template <class T, scan_kind Kind, bool WithTotal, class Team, class Values, class Out, class Init, class Op>
-  HEDDLE_DETAIL_FN static slot<T> run(op::scan<T, Kind, WithTotal>, const Team& team, const Values& values,
+  HEDDLE_DETAIL_FN static slot<T> run(op::scan<T, Kind, WithTotal> tag, const Team& team, const Values& values,
                                       Out& results, const Init& init, const Op& op) {
     const auto scan = [&](std::size_t n, auto x, auto out) {
       return scan_sequence<T, Kind>(flat(x), flat(out), n * values_per_member<decltype(x)>, init, op);
     };
     HEDDLE_DETAIL_CHECK(uniform("the initial value", init));
-    const char* const name = Kind == scan_kind::inclusive ? "an inclusive scan" : "an exclusive scan";
     slot<T> total = zeroed<T>();
-    if constexpr (WithTotal) total.value = Form::template collect<T>(team, name, scan, values, results);
-    else Form::collect(team, name, scan, values, results);
+    if constexpr (WithTotal) total.value = Form::template collect<T>(team, name_of(tag), scan, values, results);
+    else Form::collect(team, name_of(tag), scan, values, results);
     return total;
   }
 
@@ -138,7 +169,7 @@ struct column_collectives {
     const auto sort = [&](std::size_t n, auto x, auto out) {
       sort_sequence(flat(x), flat(out), n * values_per_member<decltype(x)>, before);
     };
-    Form::collect(team, "sort_over_group", sort, values, results);
+    Form::collect(team, name_of(op::sort{}), sort, values, results);
   }
 
   template <class T, class Team, class In, class Op>

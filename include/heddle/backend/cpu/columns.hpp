@@ -29,13 +29,17 @@ HEDDLE_DETAIL_FN auto flat(const Column& values) {
   else return flat_column<Column>{values};
 }
 
+inline void require_same(std::uint32_t first, std::uint32_t own, std::uint32_t rank, const char* argument) {
+  if (own == first) return;
+  fail(errc::invalid_argument, "the %s is %u for member 0 and %u for member %u, but must be the same for all", argument,
+       first, own, rank);
+}
+
 /// Fails unless all `count` members passed the same number. In the group form it compiles to nothing.
 template <class Column>
 HEDDLE_DETAIL_FN void require_agreement(std::uint32_t count, const Column& numbers, const char* argument) {
   for (std::uint32_t rank = 1; rank < count; ++rank) {
-    if (numbers[rank] == numbers[0]) continue;
-    fail(errc::invalid_argument, "the %s is %u for member 0 and %u for member %u, but must be the same for all",
-         argument, numbers[0], numbers[rank], rank);
+    require_same(numbers[0], numbers[rank], rank, argument);
   }
 }
 

@@ -13,8 +13,9 @@ struct group_task : parallel_task {
   static constexpr int dimensions = Shape::dimensions;
   static constexpr bool looks_ahead = dimensions == 3;
 
-  group_task(const launch_info& info, const range<dimensions>& count, const Shape& size, const Body& kernel)
-      : parallel_task{{info.signature, entry_of<Form>(), count.size(), Form::may_suspend ? size.size() : 0}},
+  group_task(const launch_info& info, const range<dimensions>& count, const Shape& size, const Body& kernel,
+             entry run_groups = entry_of<Form>())
+      : parallel_task{{info.signature, run_groups, count.size(), Form::may_suspend ? size.size() : 0}},
         groups{count},
         shape{size},
         body{kernel} {

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <heddle/backend/cpu/fibers/runtime.hpp>
+#include <heddle/backend/cpu/widened/markers.hpp>
 #include <heddle/core/memory_model.hpp>
 #include <heddle/core/number.hpp>
 
@@ -23,14 +24,22 @@ inline constexpr bool atomics_replace_fences = true;
 inline constexpr bool atomics_replace_fences = false;
 #endif
 
+/// The plug-in makes one atomic of the lanes' sums into one address, if it sees them as sums.
+#if defined(HEDDLE_DETAIL_WIDENS) && defined(HEDDLE_DETAIL_CLANG_HOST_PASS)
+inline constexpr bool joins_float_sums = true;
+#else
+inline constexpr bool joins_float_sums = false;
+#endif
+
 struct intrinsics {
   /// One thread runs a whole group, so within that scope nothing can come between a load and a store.
   static constexpr bool is_uncontended(memory_scope scope) { return scope <= memory_scope::work_group; }
 
   template <atomic_op Op, class T>
   static constexpr bool has_atomic =
-      integer<T> && (Op == atomic_op::exchange || Op == atomic_op::add || Op == atomic_op::bit_and ||
-                     Op == atomic_op::bit_or || Op == atomic_op::bit_xor);
+      integer<T> ? Op == atomic_op::exchange || Op == atomic_op::add || Op == atomic_op::bit_and ||
+                       Op == atomic_op::bit_or || Op == atomic_op::bit_xor
+                 : joins_float_sums && Op == atomic_op::add && (std::same_as<T, float> || std::same_as<T, double>);
 
   // Within a group a volatile access is enough.
   template <class T>
@@ -53,9 +62,8 @@ struct intrinsics {
     if (!is_uncontended(scope)) {
       return __atomic_compare_exchange(object, &expected, &desired, false, builtin(order), builtin(load_part(order)));
     }
-    const T found = load(object, order, scope);
+    const T found = replace_if_same(object, expected, desired, order, scope);
     const bool same = __builtin_memcmp(&found, &expected, sizeof(T)) == 0;
-    if (same) store(object, desired, order, scope);
     expected = found;
     return same;
   }
@@ -68,8 +76,10 @@ struct intrinsics {
     else if constexpr (Op == atomic_op::bit_and) old = __atomic_fetch_and(object, operand, builtin(order));
     else if constexpr (Op == atomic_op::bit_or) old = __atomic_fetch_or(object, operand, builtin(order));
     else old = __atomic_fetch_xor(object, operand, builtin(order));
+#ifndef __clang__
     // g++ 12 may give the result the operand's register, and then reads the operand again. Keeping it alive stops that.
     asm("" : : "r"(operand));
+#endif
     return old;
   }
 
@@ -81,6 +91,9 @@ struct intrinsics {
   /// Copies are done when they return, so only the item form has something to wait for: its barrier.
   /// The ticket is the item's local linear id.
   static void wait_for_copy(pending_copy copy) {
+#ifdef HEDDLE_DETAIL_WIDENS
+    if (heddle_is_widened()) return heddle_group_barrier(plain_barrier.name);
+#endif
     arrive_at_group(*static_cast<item_group_state*>(copy.group), copy.ticket, plain_barrier, nullptr);
   }
 
@@ -95,6 +108,15 @@ struct intrinsics {
   }
 
 private:
+  /// Gives what `object` held.
+  template <class T>
+  HEDDLE_DETAIL_FN static T replace_if_same(T* object, T expected, T desired, memory_order order, memory_scope scope) {
+    HEDDLE_DETAIL_ONE_LANE_AT_A_TIME;
+    const T found = load(object, order, scope);
+    if (__builtin_memcmp(&found, &expected, sizeof(T)) == 0) store(object, desired, order, scope);
+    return found;
+  }
+
   HEDDLE_DETAIL_FN static constexpr int builtin(memory_order order) {
     switch (atomics_replace_fences ? memory_order::seq_cst : order) {
       case memory_order::relaxed: return __ATOMIC_RELAXED;

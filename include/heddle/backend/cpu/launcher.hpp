@@ -1,10 +1,10 @@
-// The CPU back end. Each form of kernel has a task of its own: flat/, fibers/ for the item form, loops/ for the group
-// form.
+// The CPU back end. Each form of kernel has a task of its own: flat/, loops/ for the group form, and for the item
+// form widened/ or fibers/.
 #pragma once
 
-#include <heddle/backend/cpu/fibers/task.hpp>
 #include <heddle/backend/cpu/flat/task.hpp>
 #include <heddle/backend/cpu/loops/task.hpp>
+#include <heddle/backend/cpu/widened/task.hpp>
 
 namespace heddle::detail::cpu {
 
@@ -28,9 +28,8 @@ struct launcher {
                      [[maybe_unused]] const Body& body) {
 #ifndef HEDDLE_DETAIL_DEVICE_PASS
     constexpr std::uint32_t width = Width == 0 ? default_width : Width;
-    using task =
-        std::conditional_t<Form == kernel_form::item, fiber_task<width, Shape, Body>, loop_task<width, Shape, Body>>;
-    submit(q, std::make_unique<task>(info, groups, shape, body));
+    if constexpr (Form == kernel_form::item) submit(q, item_task<width>(info, groups, shape, body));
+    else submit(q, std::make_unique<loop_task<width, Shape, Body>>(info, groups, shape, body));
 #endif
   }
 };

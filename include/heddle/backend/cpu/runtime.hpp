@@ -13,6 +13,6 @@ inline constexpr std::uint32_t default_width = 32;
 [[noreturn]] [[gnu::cold]] void fail(errc code, const char* format, ...);
 
 /// Whether `address` lies in the running group's local memory.
-bool is_local(const void* address);
+[[gnu::pure]] bool is_local(const void* address) noexcept;
 
 }  // namespace heddle::detail::cpu

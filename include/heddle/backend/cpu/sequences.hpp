@@ -4,6 +4,7 @@
 
 #include <heddle/backend/cpu/isa.hpp>
 #include <heddle/backend/cpu/vector_loops.hpp>
+#include <heddle/backend/cpu/widened/markers.hpp>
 #include <heddle/collective/team.hpp>
 #include <heddle/collective/values.hpp>
 #include <heddle/core/operators.hpp>
@@ -88,13 +89,16 @@ struct wide_sums {
 };
 
 /// Scans 32-bit values, two vectors a step so that fewer steps wait for the carry. Gives how many values it did.
-template <scan_kind Kind, class T, class Op>
-HEDDLE_DETAIL_FN std::size_t scan_vectors(const T* in, T* out, std::size_t count, T& running, const Op& op) {
+template <scan_kind Kind, class T, class In, class Out, class Op>
+HEDDLE_DETAIL_FN std::size_t scan_vectors(const In& in, const Out& out, std::size_t count, T& running, const Op& op) {
+  constexpr bool are_arrays = std::convertible_to<In, const T*> && std::same_as<Out, T*>;
   const std::size_t whole = count - count % 8;
 #ifdef HEDDLE_DETAIL_DISPATCH
-  if constexpr (operator_of<Op, plus, T>) {
+  if constexpr (are_arrays && operator_of<Op, plus, T>) {
     if (whole > 64 && best_isa() != isa::baseline) {
-      compiled_for<isa::avx2>::call<wide_sums<Kind, T>>(in, out, whole, &running);
+      // Through a pointer, as clang 22 refuses to call a wider target from a flattened function.
+      auto* const sums = compiled_for<isa::avx2>::call<wide_sums<Kind, T>, const T*, T*, std::size_t, T*>;
+      sums(in, out, whole, &running);
       return whole;
     }
   }
@@ -107,14 +111,16 @@ HEDDLE_DETAIL_FN std::size_t scan_vectors(const T* in, T* out, std::size_t count
   const auto last = [](vector x) { return __builtin_shufflevector(x, x, 3, 3, 3, 3); };
   const auto scanned = [&](std::size_t i) {
     vector x;
-    __builtin_memcpy(&x, in + i, sizeof x);
+    if constexpr (are_arrays) __builtin_memcpy(&x, in + i, sizeof x);
+    else x = vector{in[i], in[i + 1], in[i + 2], in[i + 3]};
     x = apply(shifted(nones, x), x);
     return apply(__builtin_shufflevector(nones, x, 0, 1, 4, 5), x);
   };
   vector carry = {running, running, running, running};
   const auto store = [&](std::size_t i, vector before, vector x) {
     const vector result = apply(carry, Kind == scan_kind::inclusive ? x : shifted(before, x));
-    __builtin_memcpy(out + i, &result, sizeof result);
+    if constexpr (are_arrays) __builtin_memcpy(out + i, &result, sizeof result);
+    else vector_loop(0, 4, [&](std::size_t k) { out[i + k] = result[k]; });
   };
   for (std::size_t i = 0; i < whole; i += 8) {
     const vector low = scanned(i);
@@ -134,8 +140,9 @@ HEDDLE_DETAIL_FN T scan_sequence(const In& in, const Out& out, std::size_t count
   if constexpr (!std::same_as<Init, no_init>) {
     T running = init;
     std::size_t i = 0;
-    if constexpr (vector_operator<Op, T> && sizeof(T) == 4 && std::convertible_to<In, const T*> &&
-                  std::same_as<Out, T*>) {
+    // Fibers' columns gain nothing from vectors, but must round as arrays do.
+    if constexpr (vector_operator<Op, T> && sizeof(T) == 4 && std::same_as<std::remove_cvref_t<decltype(in[0])>, T> &&
+                  std::same_as<result, T>) {
       i = scan_vectors<Kind>(in, out, count, running, op);
     }
     for (; i < count; ++i) {
@@ -162,6 +169,7 @@ HEDDLE_DETAIL_FN T scan_sequence(const In& in, const Out& out, std::size_t count
 /// A stable merge sort. Not inlined: it gains nothing from being compiled for each instruction set.
 template <class In, class Out, class Less>
 [[gnu::noinline]] void sort_sequence(const In& in, const Out& out, std::size_t count, const Less& before) {
+  HEDDLE_DETAIL_ONE_LANE_AT_A_TIME;
   using element = slot<std::remove_cvref_t<decltype(out[0])>>;
   std::vector<element> halves(2 * count);
   element* from = halves.data();

@@ -37,4 +37,10 @@ parallel_task::entry entry_of() {
   return best_entry<Job, const parallel_task*, std::size_t, std::size_t, std::byte*>();
 }
 
+/// The entry for one instruction set, whatever the CPU.
+template <class Job, isa Isa>
+parallel_task::entry entry_of() {
+  return compiled_for<Isa>::template call<Job, const parallel_task*, std::size_t, std::size_t, std::byte*>;
+}
+
 }  // namespace heddle::detail::cpu

@@ -179,6 +179,28 @@ HEDDLE_DETAIL_FN scanned<T> scan_by_shuffles(const Team& team, const T& x, const
   }
 }
 
+/// Writes an item's results, from its place in the scan.
+template <class T, scan_kind Kind, class Values, class Out, class Init, class Op>
+HEDDLE_DETAIL_FN void write_scan(const Values& values, Out& out, const scanned<T>& place,
+                                 [[maybe_unused]] bool is_first, const Init& init, const Op& op) {
+  constexpr bool inclusive = Kind == scan_kind::inclusive;
+  if constexpr (inclusive && values_in<Values> == 1) {
+    nth_value(out, 0) = after(init, place.through, op);
+  } else {
+    T running = after(init, place.before, op);
+    if constexpr (!std::same_as<Init, no_init>) running = is_first ? init : running;
+    else if constexpr (!inclusive) running = is_first ? identity<Op, T>() : running;
+    HEDDLE_UNROLL
+    for (std::size_t k = 0; k < values_in<Values>; ++k) {
+      const T value = static_cast<T>(nth_value(values, k));
+      if (!inclusive) nth_value(out, k) = running;
+      const bool opens = std::same_as<Init, no_init> && is_first && k == 0;
+      running = opens ? value : combine(op, running, value);
+      if (inclusive) nth_value(out, k) = running;
+    }
+  }
+}
+
 struct simt_reduce_scan {
   template <class T, simt_team Team, class Values, class Op>
   HEDDLE_DETAIL_FN static T run(op::reduce<T>, const Team& team, const Values& values, const Op& op) {
@@ -209,36 +231,19 @@ struct simt_reduce_scan {
   template <class T, scan_kind Kind, bool WithTotal, simt_team Team, class Values, class Out, class Init, class Op>
   HEDDLE_DETAIL_FN static slot<T> run(op::scan<T, Kind, WithTotal>, const Team& team, const Values& values, Out& out,
                                       const Init& init, const Op& op) {
-    constexpr bool inclusive = Kind == scan_kind::inclusive;
-    constexpr bool needs_before = !inclusive || values_in<Values> > 1;
+    constexpr bool needs_before = Kind == scan_kind::exclusive || values_in<Values> > 1;
     // Integer sums can be undone, which saves a shuffle and the first item's special case.
     constexpr bool can_subtract = integer<T> && operator_of<Op, plus, T>;
 
     const T own = fold<T>(values, op);
-    const scanned<T> place = [&] {
+    scanned<T> place = [&] {
       // With several values an item, the shuffles are a small part and the second barrier's delay is not.
       if constexpr (Team::is_group && rake<Team, T>::pays && values_in<Values> == 1)
         return scan_by_raking(team, own, op);
       else return scan_by_shuffles<(needs_before && !can_subtract), WithTotal>(team, own, op);
     }();
-    if constexpr (needs_before) {
-      const bool is_first = !can_subtract && team.rank() == 0;
-      T running = place.before;
-      if constexpr (can_subtract) running = static_cast<T>(place.through - own);
-      running = after(init, running, op);
-      if constexpr (!std::same_as<Init, no_init>) running = is_first ? init : running;
-      else if constexpr (!inclusive) running = is_first ? identity<Op, T>() : running;
-      HEDDLE_UNROLL
-      for (std::size_t k = 0; k < values_in<Values>; ++k) {
-        const T value = static_cast<T>(nth_value(values, k));
-        if (!inclusive) nth_value(out, k) = running;
-        const bool opens = std::same_as<Init, no_init> && is_first && k == 0;
-        running = opens ? value : combine(op, running, value);
-        if (inclusive) nth_value(out, k) = running;
-      }
-    } else {
-      nth_value(out, 0) = after(init, place.through, op);
-    }
+    if constexpr (can_subtract) place.before = static_cast<T>(place.through - own);
+    write_scan<T, Kind>(values, out, place, !can_subtract && team.rank() == 0, init, op);
     slot<T> total;
     total.value = WithTotal ? after(init, place.total, op) : own;
     return total;

@@ -196,6 +196,6 @@ void fail(errc code, const char* format, ...) {
   throw kernel_failure{code, message};
 }
 
-bool is_local(const void* address) { return worker::current().is_local(address); }
+bool is_local(const void* address) noexcept { return worker::current().is_local(address); }
 
 }  // namespace heddle::detail::cpu

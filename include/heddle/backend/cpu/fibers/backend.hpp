@@ -3,8 +3,12 @@
 #pragma once
 
 #include <heddle/backend/cpu/collectives.hpp>
+#include <heddle/backend/cpu/fibers/lane_order.hpp>
 #include <heddle/backend/cpu/fibers/runtime.hpp>
 #include <heddle/collective/per_item.hpp>
+#ifdef HEDDLE_DETAIL_WIDENS
+#include <heddle/backend/cpu/widened/collectives.hpp>
+#endif
 
 namespace heddle::detail::cpu {
 
@@ -51,8 +55,9 @@ struct fiber_form {
   }
 };
 
-struct fiber_collectives : column_collectives<fiber_form>, per_item_loops {
+struct fiber_collectives : column_collectives<fiber_form>, in_lane_order<fiber_form>, per_item_loops {
   using column_collectives::run;
+  using in_lane_order::run;
   using per_item_loops::run;
 
   template <class Team>
@@ -73,11 +78,27 @@ struct fiber_collectives : column_collectives<fiber_form>, per_item_loops {
   }
 };
 
+#ifdef HEDDLE_DETAIL_WIDENS
+/// A kernel is instantiated once. The plug-in keeps the first branch in its own copy, and the second everywhere else.
+struct item_collectives {
+  template <class Op, class Team, class... Args>
+  HEDDLE_DETAIL_FN static auto run(Op tag, const Team& team, Args&... args)
+      -> decltype(fiber_collectives::run(tag, team, args...)) {
+    if constexpr (!requires { per_item_loops::run(tag, team, args...); }) {
+      if (heddle_is_widened()) return widened_collectives::run(tag, team, args...);
+    }
+    return fiber_collectives::run(tag, team, args...);
+  }
+};
+#else
+using item_collectives = fiber_collectives;
+#endif
+
 template <std::uint32_t Width>
 struct fiber_backend {
   static constexpr execution runs_on = execution::fibers;
   static constexpr std::uint32_t width = Width;
-  using collectives = fiber_collectives;
+  using collectives = item_collectives;
 
   item_group_state* state;
 

@@ -1,0 +1,104 @@
+#include "kernel/inline.hpp"
+
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/Analysis/InlineCost.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "markers.hpp"
+
+namespace heddle::pass {
+namespace {
+
+/// Past this many instructions, calls stay calls.
+constexpr unsigned most_inlined = 100'000;
+
+bool calls(const Function& f, function_ref<bool(const Function&)> test) {
+  return any_of(instructions(f), [&](const Instruction& i) {
+    const auto* call = dyn_cast<CallBase>(&i);
+    return call != nullptr && call->getCalledFunction() != nullptr && test(*call->getCalledFunction());
+  });
+}
+
+bool has_features_of(const Function& caller, const Function& callee) {
+  const auto features = [](const Function& f) {
+    return split(f.getFnAttribute("target-features").getValueAsString(), ',');
+  };
+  return all_of(features(callee), [&](StringRef name) { return name.empty() || is_contained(features(caller), name); });
+}
+
+void drop_unused_paths(Function& kernel) {
+  for (InvokeInst* invoke : all_of_type<InvokeInst>(kernel)) changeToCall(invoke);
+  for (CallBase* call : calls_of(marker::is_widened, kernel)) replace(*call, ConstantInt::getTrue(call->getType()));
+  removeUnreachableBlocks(kernel);
+}
+
+}  // namespace
+
+inliner::inliner(Module& m) {
+  CallGraph graph{m};
+  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
+    if (!component.hasCycle()) continue;
+    for (const CallGraphNode* node : *component) recursive_.insert(node->getFunction());
+  }
+}
+
+bool inliner::may_inline(Function& callee) {
+  const auto [known, is_new] = inlinable_.try_emplace(&callee, false);
+  if (!is_new || callee.isDeclaration() || callee.isInterposable() || callee.isVarArg()) return known->second;
+  const auto must_stay_whole = [](const Function& f) {
+    return marker_of(f) == marker::one_lane_at_a_time || f.getName() == "__cxa_begin_catch";
+  };
+  return known->second = marker_of(callee) == marker::none && !recursive_.contains(&callee) &&
+                         !calls(callee, must_stay_whole) && isInlineViable(callee).isSuccess();
+}
+
+void inliner::flatten(Function& kernel, optimiser optimise) {
+  for (unsigned depth = 1;; ++depth) {
+    const auto inlinable = [&] {
+      SmallVector<CallBase*> found = all_of_type<CallBase>(kernel);
+      erase_if(found, [&](const CallBase* call) {
+        Function* const callee = call->getCalledFunction();
+        return callee == nullptr || !may_inline(*callee) || !has_features_of(kernel, *callee);
+      });
+      return found;
+    };
+    SmallVector<CallBase*> calls = inlinable();
+    // Simplifying keeps the function small, and may turn a call through a pointer into a direct one.
+    if (calls.empty() || depth % 6 == 0) {
+      optimise(kernel, "sroa<modify-cfg>,early-cse,simplifycfg");
+      calls = inlinable();
+      if (calls.empty() || kernel.getInstructionCount() > most_inlined) return;
+    }
+    for (CallBase* call : calls) inline_call(*call);
+    drop_unused_paths(kernel);
+  }
+}
+
+inliner::reach inliner::reach_of(const CallBase& call) {
+  const Function* callee = call.getCalledFunction();
+  if (call.isInlineAsm() || call.doesNotAccessMemory() || call.doesNotReturn()) return reach::harmless;
+  if (callee == nullptr) return reach::unknown_code;
+  if (marker_of(*callee) == marker::item_context) return reach::item_context;
+  if (callee->isIntrinsic() || marker_of(*callee) != marker::none) return reach::harmless;
+  if (callee->isDeclaration() && callee->getName().starts_with("_ZN6heddle6detail3cpu")) {
+    return callee->getName().contains("item_group_state") ? reach::fibers : reach::harmless;
+  }
+  if (const auto [known, is_new] = reaches_.try_emplace(callee, reach::harmless); !is_new) return known->second;
+
+  reach worst = reach::harmless;
+  if (callee->isDeclaration()) {
+    LibFunc which{};
+    if (!TargetLibraryInfoImpl{Triple{call.getModule()->getTargetTriple()}}.getLibFunc(*callee, which))
+      worst = reach::unknown_code;
+  }
+  for (const Instruction& i : instructions(*callee)) {
+    if (const auto* inner = dyn_cast<CallBase>(&i)) worst = std::max(worst, reach_of(*inner));
+  }
+  return reaches_[callee] = worst;
+}
+
+}  // namespace heddle::pass

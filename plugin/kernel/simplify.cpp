@@ -1,0 +1,116 @@
+#include "kernel/simplify.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InlineAsm.h>
+
+#include "kernel/signature.hpp"
+
+namespace heddle::pass {
+namespace {
+
+// None of these threads jumps or duplicates code, which would keep lanes apart where they could run together.
+constexpr const char* scalar_passes =
+    "lower-expect,lower-constant-intrinsics,sroa<modify-cfg>,early-cse<memssa>,sccp,instcombine<no-verify-fixpoint>,"
+    "simplifycfg,loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm),simplifycfg,"
+    "instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion,loop-unroll-full),sroa<modify-cfg>,early-cse<memssa>,"
+    "instcombine<no-verify-fixpoint>,dse,adce,simplifycfg,loop-mssa(licm),instcombine<no-verify-fixpoint>,simplifycfg";
+
+/// The fronts' slot for the running item becomes a variable. Says whether the kernel has one.
+bool fold_item_context(Function& f) {
+  const auto reads = calls_of(marker::item_context, f), writes = calls_of(marker::set_item_context, f);
+  if (writes.empty()) return false;
+  AllocaInst* const slot = new_variable(f, PointerType::getUnqual(f.getContext()));
+  for (CallBase* read : reads) replace(*read, IRBuilder<>{read}.CreateLoad(read->getType(), slot));
+  for (CallBase* write : writes) replace(*write, IRBuilder<>{write}.CreateStore(write->getArgOperand(0), slot));
+  return true;
+}
+
+bool fold_cuda_rules(Function& f) {
+  const auto requests = calls_of(marker::use_cuda_rules, f);
+  for (CallBase* request : requests) request->eraseFromParent();
+  for (CallBase* query : calls_of(marker::has_cuda_rules, f)) {
+    replace(*query, ConstantInt::getBool(f.getContext(), !requests.empty()));
+  }
+  return !requests.empty();
+}
+
+/// Empty assembly only steers a compiler's handling of scalars. What hides a float keeps it from being fused.
+void drop_optimiser_hint(CallInst& call) {
+  const auto* assembly = dyn_cast<InlineAsm>(call.getCalledOperand());
+  if (assembly == nullptr || !StringRef{assembly->getAsmString()}.empty()) return;
+  if (call.use_empty()) return replace(call, nullptr);
+  if (call.arg_size() != 1 || call.getArgOperand(0)->getType() != call.getType()) return;
+  Value* const value = call.getArgOperand(0);
+  replace(call, call.getType()->isFloatingPointTy() ? IRBuilder<>{&call}.CreateArithmeticFence(value, call.getType())
+                                                    : value);
+}
+
+/// Its results go through memory, which would keep it from becoming a vector function.
+void split_sincos(CallInst& call) {
+  const Function* callee = call.getCalledFunction();
+  if (callee == nullptr || !callee->isDeclaration() || !is_contained({"sincos", "sincosf"}, callee->getName())) return;
+  IRBuilder<> builder{&call};
+  builder.CreateStore(builder.CreateUnaryIntrinsic(Intrinsic::sin, call.getArgOperand(0)), call.getArgOperand(1));
+  builder.CreateStore(builder.CreateUnaryIntrinsic(Intrinsic::cos, call.getArgOperand(0)), call.getArgOperand(2));
+  call.eraseFromParent();
+}
+
+void clean_up(Function& f) {
+  for (Instruction* i : all_of_type<Instruction>(f)) {
+    i->dropDbgRecords();  // a variable will have no one place
+    if (isa<DbgInfoIntrinsic>(i) || i->isLifetimeStartOrEnd()) {
+      i->eraseFromParent();
+    } else if (marker_of(*i) != marker::none) {
+      // Behind a barrier, other items change even what `__restrict__` points to.
+      i->setMetadata(LLVMContext::MD_noalias, nullptr);
+    } else if (auto* call = dyn_cast<CallInst>(i)) {
+      call->isInlineAsm() ? drop_optimiser_hint(*call) : split_sincos(*call);
+    }
+  }
+}
+
+std::optional<obstacle> find_obstacle(Function& f, bool has_item_context, inliner& inliner) {
+  // An item that is still in memory holds the fibers' state, and unknown code may have its address.
+  const bool item_may_escape = has_item_context || !get(f, parameter::fibers)->use_empty();
+  for (const Instruction& i : instructions(f)) {
+    const auto because = [&](const char* reason) { return obstacle{reason, i.getDebugLoc()}; };
+    if (isa<AllocaInst>(i) && !cast<AllocaInst>(i).isStaticAlloca())
+      return because("this array's size is not a constant");
+    if (isa<CallBrInst>(i)) return because("this assembly jumps");
+    const auto* call = dyn_cast<CallBase>(&i);
+    const inliner::reach reach = call != nullptr ? inliner.reach_of(*call) : inliner::reach::harmless;
+    if (reach == inliner::reach::fibers) {
+      return because(call->getCalledFunction()->isDeclaration()
+                         ? "this waits for another item"
+                         : "this call has a barrier or a collective, and cannot be inlined");
+    }
+    if (reach == inliner::reach::item_context || (reach == inliner::reach::unknown_code && item_may_escape)) {
+      return because("this call may use the item, and cannot be inlined");
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+whole_kernel simplify_kernel(Function& item, const kernel_description& kernel, inliner& inliner, optimiser optimise) {
+  Function& body = *new_function(item, Type::getVoidTy(item.getContext()), "heddle.kernel");
+  describe_parameters(body, item, kernel);
+  IRBuilder<> builder{&body.getEntryBlock()};
+  CallInst* const call = arguments{body}.call(builder, item);
+  builder.CreateRetVoid();
+  if (item.hasFnAttribute(Attribute::SanitizeAddress) || item.hasFnAttribute(Attribute::SanitizeThread)) {
+    return {&body, false, obstacle{"a sanitizer must see each item's accesses", call->getDebugLoc()}};
+  }
+
+  inliner.flatten(body, optimise);
+  const bool has_item_context = fold_item_context(body);
+  const bool has_cuda_rules = fold_cuda_rules(body);
+  if (has_item_context) inliner.flatten(body, optimise);
+  for (CallBase* query : calls_of(marker::item_states, body)) replace(*query, get(body, parameter::states));
+  clean_up(body);
+  optimise(body, scalar_passes);
+  return {&body, has_cuda_rules, find_obstacle(body, has_item_context, inliner)};
+}
+
+}  // namespace heddle::pass

@@ -1,0 +1,165 @@
+#include "kernel/units.hpp"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/ConstantRange.h>
+
+#include "kernel/signature.hpp"
+#include "widen/instructions.hpp"
+#include "widen/widen.hpp"
+
+namespace heddle::pass {
+namespace {
+
+// The budget for code growth: a region of up to so many instructions may take 4, 2 or 1 registers for a 32-bit value.
+// One whose lanes need each other takes a whole sub-group's, and is left to fibers past the last limit.
+constexpr unsigned most_for_four_registers = 120, most_for_two_registers = 400, most_for_one_register = 8000;
+constexpr unsigned most_with_collectives = 10'000;
+
+bool has_one_row(const kernel_description& kernel) { return kernel.ny == 1 && kernel.nz == 1; }
+
+/// The longest vector of items that would run `r` well.
+unsigned preferred_lanes(const region& r, const target& processor) {
+  const unsigned size = r.body->getInstructionCount();
+  const unsigned registers = size <= most_for_four_registers ? 4 : size <= most_for_two_registers ? 2 : 1;
+  return std::min(32U, registers * processor.bits() / 32);
+}
+
+unit choose_layout(const region& r, const version& v, const target& processor) {
+  const kernel_description& kernel = v.kernel;
+  const unsigned dividing = kernel.nx != 0 ? 1U << countr_zero(kernel.nx) : v.row_multiple;
+  if (r.has_lane_collectives) return {nullptr, kernel.width, dividing >= kernel.width || has_one_row(kernel)};
+
+  const unsigned preferred = preferred_lanes(r, processor), one_register = processor.bits() / 32;
+  if (dividing >= 8) return {nullptr, std::min(preferred, dividing), true};
+  const bool has_short_rows = kernel.nx != 0 && kernel.nx < 8 && !has_one_row(kernel);
+  return {nullptr, std::min(one_register, kernel.nx != 0 && kernel.nx <= 8 && !has_short_rows ? 8U : 16U),
+          !has_short_rows};
+}
+
+/// The ids of the unit's lane. They are spelt so that LLVM sees which bits all lanes share.
+arguments ids_in(IRBuilder<>& builder, Function& f, const unit& u, const version& v) {
+  using enum parameter;
+  arguments own{f};
+  const auto product = [&](Value* a, Value* b) { return builder.CreateMul(a, b, "", true, true); };
+  const auto sum = [&](Value* a, Value* b) { return builder.CreateAdd(a, b, "", true, true); };
+  own[nx] = product(own[nx], builder.getInt32(v.row_multiple));
+  for (const auto& [extent, id, fixed] : {std::tuple{nx, x, v.kernel.nx}, {ny, y, v.kernel.ny}, {nz, z, v.kernel.nz}}) {
+    if (fixed != 0) own[extent] = builder.getInt32(fixed);
+    if (fixed == 1 && id != x) own[id] = builder.getInt32(0);
+  }
+  Value* const lane = builder.CreateAnd(own[selector], u.lanes - 1);
+  Value* const place = sum(product(own[x], builder.getInt32(u.lanes)), u.lanes > 1 ? lane : builder.getInt32(0));
+  if (u.in_row) {
+    own[x] = place;
+    own[linear] = sum(product(sum(product(own[z], own[ny]), own[y]), own[nx]), place);
+  } else {
+    Value* const row = builder.CreateUDiv(place, own[nx]);
+    own[linear] = place;
+    own[x] = builder.CreateSub(place, product(row, own[nx]));
+    own[z] = v.kernel.nz == 1 ? own[z] : builder.CreateUDiv(row, own[ny]);
+    own[y] = builder.CreateSub(row, product(own[z], own[ny]));
+  }
+  return own;
+}
+
+/// The code of one lane: it runs the region, if the item exists and takes part, and notes where that ended.
+Function* make_lane_function(const region& r, const unit& u, const version& v, optimiser optimise) {
+  using enum parameter;
+  Function& f = *new_function(*v.host, Type::getVoidTy(v.host->getContext()), "heddle.unit");
+  for (const parameter number : {nx, ny, nz, x, y, z}) {
+    const bool is_extent = number <= nz;
+    const unsigned most = divideCeil(v.kernel.capacity, number == x ? u.lanes : number == nx ? v.row_multiple : 1);
+    const ConstantRange range{APInt{32, is_extent}, APInt{32, most + is_extent}};
+    get(f, number)->addAttr(Attribute::get(f.getContext(), Attribute::Range, range));
+    get(f, number)->addAttr(Attribute::NoUndef);
+  }
+  get(f, selector)->addAttr(Attribute::NoUndef);
+
+  IRBuilder<> builder{&f.getEntryBlock()};
+  arguments own = ids_in(builder, f, u, v);
+  BasicBlock* const end = BasicBlock::Create(f.getContext(), "end", &f);
+  const auto only_if = [&](Value* condition) {
+    BasicBlock* const next = BasicBlock::Create(f.getContext(), "runs", &f, end);
+    builder.CreateCondBr(condition, next, end);
+    builder.SetInsertPoint(next);
+  };
+  const auto state = [&](Type* type, std::size_t offset) {
+    Value* const array = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), own[states], offset);
+    return builder.CreateInBoundsGEP(type, array, builder.CreateZExt(own[linear], builder.getInt64Ty()));
+  };
+  const unsigned known_multiple = v.kernel.nx == 0 ? v.row_multiple : u.in_row ? v.kernel.nx : v.kernel.capacity;
+  if (known_multiple % u.lanes != 0) {
+    only_if(u.in_row
+                ? builder.CreateICmpULT(own[x], own[nx])
+                : builder.CreateICmpULT(own[linear], builder.CreateMul(own[nx], builder.CreateMul(own[ny], own[nz]))));
+  }
+  if (r.is_masked) {
+    only_if(builder.CreateIsNotNull(
+        builder.CreateLoad(builder.getInt8Ty(), state(builder.getInt8Ty(), offsetof(item_states, runs)))));
+  }
+  CallInst* const exit = own.call(builder, *r.body);
+  if (r.is_tracked) {
+    builder.CreateStore(builder.CreateTrunc(exit, builder.getInt16Ty()),
+                        state(builder.getInt16Ty(), offsetof(item_states, waits_at)));
+  } else if (r.exits.size() > 1) {
+    builder.CreateStore(exit, own[saved_after]);
+  }
+  builder.CreateBr(end);
+  IRBuilder<>{end}.CreateRetVoid();
+  inline_call(*exit);
+  optimise(f, "instcombine<no-verify-fixpoint>,simplifycfg");
+  return &f;
+}
+
+/// Whether LLVM's own vectoriser would leave a loop over this code scalar.
+bool defeats_loop_vectoriser(const Function& body) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(body, back_edges);
+  return !back_edges.empty() || any_of(instructions(body), [](const Instruction& i) {
+    return (isa<CallBase>(i) && !libmvec_name_of(cast<CallBase>(i)).empty()) ||
+           (i.isIntDivRem() && !isa<Constant>(i.getOperand(1)));
+  });
+}
+
+}  // namespace
+
+unsigned row_multiple_for(const cut_kernel& cut, const kernel_description& kernel) {
+  if (kernel.nx != 0) return 1;
+  const unsigned usual = has_one_row(kernel) ? 32 : 16;
+  return any_of(cut.regions, std::mem_fn(&region::has_lane_collectives)) ? std::max(usual, kernel.width) : usual;
+}
+
+std::optional<unit> make_unit(const region& r, const version& v, remarks& notes, optimiser optimise) {
+  const auto for_one_item = [&] {
+    unit single{nullptr, 1, true};
+    single.function = make_lane_function(r, single, v, optimise);
+    return single;
+  };
+  const bool is_flat = v.kernel.width == 0;
+  if (is_flat && !defeats_loop_vectoriser(*r.body)) return std::nullopt;
+  if (r.is_for_leader) return for_one_item();
+
+  std::optional<obstacle> against;
+  if (r.body->getInstructionCount() > (r.has_lane_collectives ? most_with_collectives : most_for_one_register)) {
+    against = {"the code between two barriers is too long", first_line_of(*r.body)};
+  } else {
+    const target processor = target::of(*v.host, v.kernel.glibc_minor);
+    unit u = choose_layout(r, v, processor);
+    Function* const lane_function = make_lane_function(r, u, v, optimise);
+    {
+      widener w{*lane_function, u.lanes, processor, optimise};
+      against = w.find_obstacle();
+      if (!against && v.has_cuda_rules) against = w.find_meeting_of_arms();
+      if (!against && !r.has_lane_collectives) against = w.find_slowdown();
+      if (!against) u.function = w.widen();
+    }
+    lane_function->eraseFromParent();
+    if (!against) return u;
+  }
+  if (is_flat) return std::nullopt;
+  if (r.has_lane_collectives) return notes.left_on_fibers(*against), std::nullopt;
+  notes.left_in_plain_loop(*against);
+  return for_one_item();
+}
+
+}  // namespace heddle::pass

@@ -1,0 +1,116 @@
+// Integer division, and calls of the math library.
+//
+//     %q = udiv i32 %a, %b              %q = fptoui (fdiv (uitofp %a), (uitofp %b)), on vectors of doubles
+//     %e = call float @expf(float %x)   %e = call <8 x float> @_ZGVdN8v_expf(<8 x float> %x)
+#include <llvm/Analysis/VectorUtils.h>
+
+#include "widen/instructions.hpp"
+
+namespace heddle::pass {
+namespace {
+
+/// The C name of the `double` form of the function that `call` calls.
+StringRef math_name_of(const CallBase& call) {
+  const Function* callee = call.getCalledFunction();
+  if (callee == nullptr || !callee->isDeclaration() || !call.doesNotAccessMemory()) return {};
+  if (callee->isIntrinsic()) return callee->getName().split('.').second.split('.').first;
+  return call.getType()->isFloatTy() ? callee->getName().drop_back() : callee->getName();
+}
+
+/// The minor version of glibc since which libmvec has the function, or 0.
+unsigned libmvec_version_of(StringRef name) {
+  if (is_contained({"cos", "exp", "log", "pow", "sin"}, name)) return 22;
+  const bool is_later =
+      is_contained({"acos",  "acosh", "asin",  "asinh", "atan",  "atan2", "atanh", "cbrt", "cosh", "erf", "erfc",
+                    "exp10", "exp2",  "expm1", "hypot", "log10", "log1p", "log2",  "sinh", "tan",  "tanh"},
+                   name);
+  return is_later ? 35 : 0;
+}
+
+bool stays_scalar(const CallBase& call, unsigned argument) {
+  return call.paramHasAttr(argument, Attribute::ImmArg) || (call.getIntrinsicID() == Intrinsic::powi && argument == 1);
+}
+
+Value* call_libmvec(lanes& wide, CallBase& call, StringRef name) {
+  Type* const type = call.getType();
+  const unsigned size = wide.target.bits() / type->getScalarSizeInBits();
+  const std::string symbol = (Twine{"_ZGV"} + Twine{"bde"[static_cast<int>(wide.target.level)]} + "N" + Twine{size} +
+                              std::string(call.arg_size(), 'v') + "_" + name + (type->isFloatTy() ? "f" : ""))
+                                 .str();
+  Type* const vector = FixedVectorType::get(type, size);
+  FunctionCallee callee = call.getModule()->getOrInsertFunction(
+      symbol, FunctionType::get(vector, SmallVector<Type*>(call.arg_size(), vector), false));
+  SmallVector<Value*> arguments;
+  for (Value* argument : call.args()) {  // garbage in a lane that is off would take the library's slow path
+    arguments.push_back(wide.pad(wide.vector_of(argument), ConstantFP::get(type, name == "acosh" ? 2 : 0.5)));
+  }
+  return wide.map_parts(size, arguments, [&](ArrayRef<Value*> parts) {
+    CallInst* const result = wide.CreateCall(callee, parts);
+    result->setDoesNotAccessMemory();
+    result->setDoesNotThrow();
+    return result;
+  });
+}
+
+}  // namespace
+
+StringRef libmvec_name_of(const CallBase& call) {
+  const StringRef name = math_name_of(call);
+  return libmvec_version_of(name) != 0 ? name : StringRef{};
+}
+
+bool has_vector_form(const CallBase& call, const shapes& shapes, const target& processor) {
+  if (const unsigned version = libmvec_version_of(math_name_of(call))) {
+    return version <= processor.glibc_minor && (call.getType()->isFloatTy() || call.getType()->isDoubleTy());
+  }
+  const Intrinsic::ID id = call.getIntrinsicID();
+  if (!isTriviallyVectorizable(id) && id != Intrinsic::arithmetic_fence) return false;
+  return all_of(seq(call.arg_size()),
+                [&](unsigned k) { return !stays_scalar(call, k) || shapes.is_uniform(call.getArgOperand(k)); });
+}
+
+Value* widen_math(lanes& wide, CallBase& call) {
+  if (const StringRef name = libmvec_name_of(call); !name.empty()) return call_libmvec(wide, call, name);
+  SmallVector<Value*> arguments;
+  for (const auto& [k, argument] : enumerate(call.args())) {
+    arguments.push_back(stays_scalar(call, k) ? wide.scalar_of(argument) : wide.vector_of(argument));
+  }
+  CallInst* const result = wide.CreateIntrinsic(wide.wide_type(call.getType()), call.getIntrinsicID(), arguments);
+  result->copyIRFlags(&call);
+  return result;
+}
+
+// No CPU divides vectors of integers. The quotient of two 32-bit numbers in doubles is near enough to truncate.
+Value* widen_division(lanes& wide, BinaryOperator& division) {
+  Type* const type = division.getType();
+  const Instruction::BinaryOps op = division.getOpcode();
+  const bool is_signed = op == Instruction::SDiv || op == Instruction::SRem;
+  Value* const dividend = wide.CreateFreeze(wide.vector_of(division.getOperand(0)));
+  if (const auto* constant = dyn_cast<ConstantInt>(division.getOperand(1)); constant && !constant->isMinusOne()) {
+    return wide.CreateBinOp(op, dividend, wide.vector_of(division.getOperand(1)));  // LLVM multiplies instead
+  }
+  Value* const divisor = wide.vector_of(division.getOperand(1));
+  const auto in_doubles = [&](Value* a, Value* b, bool as_signed) {
+    Type* const doubles = wide.wide_type(wide.getDoubleTy());
+    const auto convert = [&](Value* v) {
+      return as_signed ? wide.CreateSIToFP(v, doubles) : wide.CreateUIToFP(v, doubles);
+    };
+    Value* const ratio = wide.CreateFDiv(convert(a), convert(b));
+    Value* const quotient = as_signed ? wide.CreateFPToSI(ratio, a->getType()) : wide.CreateFPToUI(ratio, a->getType());
+    return op == Instruction::SDiv || op == Instruction::UDiv ? quotient
+                                                              : wide.CreateSub(a, wide.CreateMul(quotient, b));
+  };
+  if (type->getIntegerBitWidth() <= 32) return in_doubles(dividend, divisor, is_signed);
+
+  // Most 64-bit numbers are indices, and small.
+  Value* const limit = ConstantInt::get(dividend->getType(), INT32_MAX);
+  Value* const large = wide.running_where(wide.CreateICmpUGT(wide.CreateOr(dividend, divisor), limit));
+  const auto in_32_bits = [&] {
+    Type* const narrow = wide.wide_type(wide.getInt32Ty());
+    Value* const result = in_doubles(wide.CreateTrunc(dividend, narrow), wide.CreateTrunc(divisor, narrow), true);
+    return wide.CreateZExt(result, dividend->getType());
+  };
+  return wide.choose(wide.CreateIsNull(large), in_32_bits, [&] { return replicate(wide, division); });
+}
+
+}  // namespace heddle::pass

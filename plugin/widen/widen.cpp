@@ -1,0 +1,83 @@
+#include "widen/widen.hpp"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "kernel/private_memory.hpp"
+#include "markers.hpp"
+#include "widen/control_flow.hpp"
+#include "widen/lanes.hpp"
+
+namespace heddle::pass {
+namespace {
+
+Argument& lane_of(Function& f) { return *f.getArg(f.arg_size() - 1); }
+
+/// Leaves only scalars, and gives each lane its own variables.
+Function& prepared(Function& f, unsigned lanes, optimiser optimise) {
+  for (AllocaInst* variable : all_of_type<AllocaInst>(f)) {
+    const Align alignment = std::max(variable->getAlign(), Align{64});
+    Type* const copies = ArrayType::get(Type::getInt8Ty(f.getContext()), bytes_for_copies(*variable, lanes));
+    spread_over_items(*variable, new_variable(f, copies, alignment), &lane_of(f), lanes);
+  }
+  expand_block_copies(f);
+  optimise(f, "heddle-scalarise,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg");
+  canonicalise_loops(f, optimise);
+
+  // What `__restrict__` promises holds for each lane alone.
+  for (Instruction* i : all_of_type<Instruction>(f)) {
+    for (const auto kind : {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias}) i->setMetadata(kind, nullptr);
+    if (isa<NoAliasScopeDeclInst>(i)) i->eraseFromParent();
+  }
+  return f;
+}
+
+}  // namespace
+
+widener::widener(Function& scalar, unsigned lanes, target processor, optimiser optimise)
+    : scalar_{prepared(scalar, lanes, optimise)},
+      lanes_{lanes},
+      target_{processor},
+      optimise_{optimise},
+      shapes_{scalar, lane_of(scalar), lanes} {}
+
+std::optional<obstacle> widener::find_obstacle() const {
+  for (const Instruction& i : instructions(scalar_)) {
+    if (!shapes_.is_uniform(&i) && !lanes::can_hold(i.getType())) {
+      return obstacle{"this type does not fit in a vector", i.getDebugLoc()};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<obstacle> widener::find_meeting_of_arms() const {
+  const schedule& order = shapes_.schedule();
+  const auto arrivals = calls_of(marker::arrive, scalar_);
+  for (const CallBase* first : arrivals) {
+    const unsigned step = order.step_of(first->getParent());
+    if (order.steps()[step].waiting.none()) continue;
+    const BitVector own = order.steps_from(BitVector(order.steps().size()).set(step));
+    const BitVector others = order.steps_from(order.steps()[step].waiting);
+    for (const CallBase* second : arrivals) {
+      const unsigned other = order.step_of(second->getParent());
+      if (second->getArgOperand(0) == first->getArgOperand(0) && others.test(other) && !own.test(other)) {
+        return obstacle{"the same lanes meet from both arms of a branch", first->getDebugLoc()};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+Function* widener::widen() {
+  Function* const wide = Function::Create(scalar_.getFunctionType(), GlobalValue::InternalLinkage,
+                                          scalar_.getName() + ".wide", scalar_.getParent());
+  wide->copyAttributesFrom(&scalar_);
+  lanes builder{*wide, shapes_, lanes_, target_};
+  for (Argument& parameter : scalar_.args()) builder.set_scalar(&parameter, wide->getArg(parameter.getArgNo()));
+  builder.set_scalar(&lane_of(scalar_), builder.getInt32(0));
+  widen_control_flow(builder, scalar_, shapes_.schedule());
+  EliminateUnreachableBlocks(*wide);
+  optimise_(*wide, "mem2reg,instsimplify,adce");
+  return wide;
+}
+
+}  // namespace heddle::pass

@@ -1,0 +1,32 @@
+// Turns a function for one lane into a function for all of them.
+#pragma once
+
+#include "analysis/shapes.hpp"
+#include "target.hpp"
+
+namespace heddle::pass {
+
+/// The last parameter of `scalar`, which returns nothing, is the lane's number.
+class widener {
+public:
+  /// Prepares `scalar` for `lanes` lanes, after which it serves nothing else.
+  widener(Function& scalar, unsigned lanes, target processor, optimiser optimise);
+
+  /// What makes widening impossible.
+  std::optional<obstacle> find_obstacle() const;
+  /// A place where the same lanes meet from the two arms of a branch, as CUDA lets them. Vectors run the arms in turn.
+  std::optional<obstacle> find_meeting_of_arms() const;
+  /// What makes it slower than a loop over the lanes.
+  std::optional<obstacle> find_slowdown() const;
+  /// A new function of the same type, which ignores its last parameter.
+  Function* widen();
+
+private:
+  Function& scalar_;
+  unsigned lanes_;
+  target target_;
+  optimiser optimise_;
+  shapes shapes_;
+};
+
+}  // namespace heddle::pass
