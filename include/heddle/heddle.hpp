@@ -6,6 +6,7 @@
 #include <heddle/kernel/debug.hpp>
 #include <heddle/kernel/diagnostics.hpp>
 #include <heddle/kernel/joint.hpp>
+#include <heddle/kernel/racy.hpp>
 #include <heddle/kernel/reduce_scan_sort.hpp>
 #include <heddle/kernel/shuffles.hpp>
 #include <heddle/kernel/votes.hpp>

@@ -7,7 +7,9 @@ if(NOT HEDDLE_CHECKED)  # then it serves compare_with_compute_sanitizer.sh alone
   return()
 endif()
 
-heddle_add_program(test-checker KERNELS algorithms.cpp checker.cpp toolchain.cpp LIBRARIES heddle-test-support)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+heddle_add_program(test-checker KERNELS algorithms.cpp checker.cpp findings.cpp host_races.cpp toolchain.cpp
+                   LIBRARIES heddle-test-support OpenMP::OpenMP_CXX)
 target_include_directories(test-checker PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 foreach(settings width=32 width=64,seed=1)
@@ -16,6 +18,18 @@ foreach(settings width=32 width=64,seed=1)
   set_tests_properties(check.planted_bugs/${settings} check.checker/${settings} PROPERTIES
                        ENVIRONMENT HEDDLE_CHECK=${settings} TIMEOUT 300)
 endforeach()
+
+heddle_add_program(test-known-reports KERNELS known_reports.cpp)
+heddle_add_script_test(check.settings TRUE test_settings.py $<TARGET_FILE:test-known-reports>)
+
+# The reader of symbols for compilers without libbacktrace, which the linker prefers to the library's.
+heddle_add_program(test-addr2line KERNELS known_reports.cpp
+                   SOURCES ${PROJECT_SOURCE_DIR}/src/backend/check/symbols_addr2line.cpp)
+target_include_directories(test-addr2line PRIVATE ${PROJECT_SOURCE_DIR}/src)
+heddle_add_script_test(check.addr2line TRUE test_settings.py $<TARGET_FILE:test-addr2line> Sarif.test_results_outlast_a_crash
+                       Suppressions.test_the_printed_line_hides_its_report_and_no_other)
+
+heddle_add_program(heddle-check-cost KERNELS cost.cpp)
 
 # The shell turns the abort from the uncaught error into an exit status.
 add_test(NAME check.bad_setting COMMAND sh -c "\"$0\" || exit 1" $<TARGET_FILE:test-checker>)

@@ -8,8 +8,11 @@
 
 DEVICE_TEST(checker, algorithms_run_clean) {
 #ifdef HEDDLE_DETAIL_CHECKED
+  // Or the checker would sort by itself.
+  using backends = heddle::detail::algorithm::portable_on<heddle::detail::compiled_backends>;
   std::vector<int> x(20'011);
 #else  // under a sanitizer: several of the CPU's blocks, so that threads share the work
+  using backends = heddle::detail::compiled_backends;
   std::vector<int> x(140'009);
 #endif
   std::ranges::generate(x, [random = std::mt19937{1}]() mutable { return static_cast<int>(random() % 1000); });
@@ -29,12 +32,12 @@ DEVICE_TEST(checker, algorithms_run_clean) {
   expected.erase(std::copy_if(x.begin(), x.end(), expected.begin(), is_odd), expected.end());
   EXPECT_EQ(q.download(out.view().subview(0, q.download(count)[0])), expected);
 
-  heddle::sort(q, in);
+  heddle::sort<backends>(q, in);
   std::ranges::sort(x);
   EXPECT_EQ(q.download(in), x);
 
   const auto descending = [](int a, int b) { return a > b; };
-  heddle::sort(q, in, descending);
+  heddle::sort<backends>(q, in, descending);
   std::ranges::reverse(x);
   EXPECT_EQ(q.download(in), x);
 }

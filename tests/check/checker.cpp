@@ -6,7 +6,7 @@
 #include <map>
 #include <random>
 
-#include "backend/check/clock.hpp"
+#include "backend/check/history.hpp"
 #include "support/device_test.hpp"
 
 using namespace heddle;
@@ -31,6 +31,37 @@ TEST(checker, clock_agrees_with_a_map) {
     for (const auto& [k, t] : expected) ASSERT_EQ(clock[k], t);
     ASSERT_EQ(clock[51], 0U);
   }
+}
+
+/// The chains are long enough that some searches give up, and have the clocks computed.
+TEST(checker, history_agrees_with_a_clock) {
+  std::mt19937_64 random{2};
+  std::vector<std::pair<detail::check::history, detail::check::clock>> all(16);
+  for (std::uint64_t time = 1; time < 3000; ++time) {
+    auto& [history, expected] = all[random() % all.size()];
+    const auto [other, other_expected] = all[random() % all.size()];
+    const std::uint64_t key = time < 10 ? 1000 + time : 1 + random() % 200;
+    history = {{key, 0, 0}, {time, 0, 0}, history};
+    expected |= {key, time};
+    history |= other;
+    expected |= other_expected;
+    if (time % 700 > 20) continue;
+    const std::uint64_t asked = random() % 2 == 0 ? 1 + random() % 200 : 1000 + random() % 9, until = expected[asked];
+    ASSERT_FALSE(history.covers({asked, 0, 0}, until));
+    ASSERT_TRUE(until == 0 || history.covers({asked, 0, 0}, until - 1));
+  }
+}
+
+DEVICE_TEST(checker, the_end_of_a_long_chain_knows_all_of_it) {
+  constexpr int items = 100'000;
+  auto data = zeros(q, items), state = zeros(q, 2);
+  const auto sum = [](std::size_t i, view<int> x, view<int> s) {
+    x[i] = 1;
+    if (atomic_ref{s[0]}.fetch_add(1, acq_rel) != items - 1) return;
+    for (const int value : x) s[1] += value;
+  };
+  q.parallel_for(items, sum, data, state);
+  EXPECT_EQ(q.download(state)[1], items);
 }
 
 DEVICE_TEST(checker, a_lock_passes_through_many_groups) {

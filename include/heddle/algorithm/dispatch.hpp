@@ -10,6 +10,9 @@
 #ifdef HEDDLE_DETAIL_CUB
 #include <heddle/algorithm/cub/algorithms.hpp>
 #endif
+#ifdef HEDDLE_DETAIL_CHECKED
+#include <heddle/algorithm/check/sort.hpp>
+#endif
 
 namespace heddle::detail::algorithm {
 
@@ -33,6 +36,12 @@ struct best_version<compiled_backends, cpu::launcher> {
 template <>
 struct best_version<compiled_backends, cuda::launcher> {
   using type = with_cub<compiled_backends>;
+};
+#endif
+#ifdef HEDDLE_DETAIL_CHECKED
+template <>
+struct best_version<compiled_backends, check::launcher> {
+  using type = in_checker<compiled_backends>;
 };
 #endif
 

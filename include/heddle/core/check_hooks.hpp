@@ -43,6 +43,17 @@ HEDDLE_DETAIL_FN void read_operands(const auto&... operands) { (read_operand(&op
 /// The running loop may write this, although it was declared outside.
 void private_object(const void* object, std::size_t bytes);
 
+void allow_races_on(const volatile void* first, std::size_t bytes);
+void change_racy_depth(int by);
+
+/// The caller's accesses race on purpose during its life.
+struct racy_scope {
+  racy_scope() { change_racy_depth(1); }
+  racy_scope(const racy_scope&) = delete;
+  racy_scope& operator=(const racy_scope&) = delete;
+  ~racy_scope() { change_racy_depth(-1); }
+};
+
 }  // namespace heddle::detail::check
 #else
 #define HEDDLE_DETAIL_CHECK(...) static_cast<void>(0)

@@ -17,6 +17,8 @@ public:
   clock(std::uint64_t key, std::uint64_t time) : root_{std::make_shared<const node>(node{key, 0, time, {}})} {}
 
   bool empty() const { return !root_; }
+  /// Whether one is a copy of the other. Equal clocks need not be.
+  bool is_copy_of(const clock& other) const { return root_ == other.root_; }
 
   std::uint64_t operator[](std::uint64_t key) const {
     const node* n = root_.get();

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "backend/check/monitor.hpp"
-#include "host/backend.hpp"
+#include "host/device_impl.hpp"
 
 namespace heddle::detail::check {
 
 /// The only device of a checked program.
 device_impl& checked_device();
 
-/// Reports an access by host code to the arena, unless it is to a live pinned or managed buffer.
-void check_host_access(std::uintptr_t address, std::size_t bytes, access_kind kind, std::uintptr_t caller);
+/// Whether a lock is one of that device's allocator, which every thread takes and which so orders nothing of the
+/// user's.
+bool is_allocators(const volatile void* lock);
 
 }  // namespace heddle::detail::check

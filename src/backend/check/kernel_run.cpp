@@ -8,12 +8,13 @@
 
 namespace heddle::detail::check {
 
-kernel_run::kernel_run(const kernel& launch, operation& op, fault_log& faults)
+kernel_run::kernel_run(const kernel& launch, operation& op)
     : cpu::item_group_state{run_slots, 0, 0, launch.work.width},
       kernel_{launch},
       op_{op},
-      faults_{faults},
-      monitor_{op, faults, launch.work.width} {
+      monitor_{op, launch.work.width} {
+  op.grid = launch.work.grid;
+  op.group_size = launch.work.shape;
   group_order& order = op.groups;
   order.count = ceil_div<std::size_t>(launch.work.items, launch.work.group_size);
   if (const auto seed = settings::get().seed) {
@@ -28,17 +29,21 @@ void kernel_run::run() {
   static auto* const worker = new cpu::worker;
   const auto run_all = [](void* self, std::byte*) { static_cast<kernel_run*>(self)->run_groups(); };
   const std::atomic<bool> given_up{false};
-  const auto failure = worker->run({run_all, this, cpu_stack_size(), &given_up});
+  const auto failure = worker->run({run_all, this, cpu_stack_size(), &given_up, op_.name});
   running = nullptr;  // a stack overflow unwinds nothing
-  for (const auto& [offset, memory] : local_arguments_) arena::get().release(*memory);
+  pause();
+  monitor_.finish();
 
   if (!failure || stopped_) {
-    for (const finding& found : host_accesses_) monitor_.report(found);
+    for (const auto& [site, found] : host_accesses_) monitor_.report(found);
   } else if (failure->code == errc::divergence) {
     report_stuck_items();
-  } else {
-    faults_.add({failure->code, concat("kernel ", kernel_name(op_.name), ": ", failure->message)});
+    stopped_ = true;
+  } else if (const auto faults = op_.faults.lock()) {
+    faults->add({failure->code, concat("kernel ", kernel_name(op_.name), ": ", failure->message)});
   }
+  if (stopped_ && !monitor_.has_reported()) count_silent_stop();
+  for (const auto& [offset, memory] : local_arguments_) arena::get().release(*memory);
 }
 
 void kernel_run::run_groups() {
@@ -55,8 +60,9 @@ void kernel_run::start_group(std::size_t group) {
   size = static_cast<std::uint32_t>(std::min<std::size_t>(work.group_size, work.items - group * work.group_size));
   fibers = nullptr;
   monitor_.order.start_group(size);
+  unwritten_.start_group();
   copies_.clear();
-  for (const auto& [offset, memory] : local_arguments_) arena::forget(*memory);
+  for (const auto& [offset, memory] : local_arguments_) arena::clear(*memory);
 
   // The scheduler starts slots in order, and takes each `width` of them for a sub-group.
   item_in_slot_.resize(size);
@@ -77,6 +83,7 @@ void kernel_run::start_group(std::size_t group) {
     item.id = item_in_slot_[slot];
     item.slot = slot;
     item.copies = 0;
+    item.run = this;
   }
 }
 
@@ -84,9 +91,12 @@ void kernel_run::run_slot(cpu::item_group_state& self, std::uint32_t slot) {
   auto& run = static_cast<kernel_run&>(self);
   item_state& item = run.items_[run.item_in_slot_[slot]];
   item.frames = item.loop_frames = address_of(__builtin_frame_address(0));
-  run.switch_to(item);
-  const running_as kernel_code{&run};
-  run.kernel_.run_item(run.linear_id, item.id);
+  run.resume(item);
+  {
+    const running_as kernel_code{&run};
+    run.kernel_.run_item(run.linear_id, item.id);
+  }
+  run.pause();
 }
 
 void kernel_run::run_slots(const cpu::assignment& next) {
@@ -94,12 +104,6 @@ void kernel_run::run_slots(const cpu::assignment& next) {
     run_slot(*group, next.item);
     cpu::end_item(*group);
   }
-}
-
-void kernel_run::switch_to(item_state& item) {
-  item_ = &item;
-  stray_.accesses_left = 0;
-  polls_ = 0;
 }
 
 /// The compiler takes hooks not to throw, so the kernel's frames are dropped and not unwound.

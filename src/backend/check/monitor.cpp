@@ -1,153 +1,180 @@
 #include "backend/check/monitor.hpp"
 
+#include "backend/check/vocabulary.hpp"
 #include "host/text.hpp"
 
 namespace heddle::detail::check {
 namespace {
 
-/// A site is an instruction, the calls that led to it and the kind of its access. Site n + 1 has kind n and no place,
-/// for a program with more sites than a stamp can number.
-path_table& sites() {
-  static auto* const table = [] {
-    auto* const placeless = new path_table;
-    for (std::uint32_t tag = 0; tag < access_kind::count; ++tag) placeless->number({1, 0, tag});
-    return placeless;
-  }();
-  return *table;
-}
-
 /// Whether all that would race with `earlier` also races with `later`, which it is ordered before.
 bool stands_for(access_kind later, access_kind earlier) {
-  return (later.writes || !earlier.writes) && (!later.is_atomic || (earlier.is_atomic && later.scope <= earlier.scope));
+  return (later.writes() || !earlier.writes()) &&
+         (!later.is_atomic() || (earlier.is_atomic() && later.scope() <= earlier.scope()));
+}
+
+/// Gives the number of the word's stamps, which then lie in the first planes.
+unsigned move_to_list(std::uintptr_t word) {
+  const word_state state = arena::state(word);
+  if (state.is_list()) return state.list_size();
+  unsigned size = 0;
+  for (const unsigned slot : {word_state::write, word_state::first_read, word_state::latest_read}) {
+    if (state.has(slot)) arena::stamp_of(word, size++) = arena::stamp_of(word, slot);
+  }
+  return size;
 }
 
 }  // namespace
 
 std::string access_kind::name() const {
   constexpr const char* scopes[] = {"work_item", "sub_group", "work_group", "device"};
-  const char* const verb = writes ? "write" : "read";
-  if (is_atomic) return concat("atomic ", verb, " (", scopes[static_cast<int>(scope)], " scope)");
-  return concat(is_group_copy ? "asynchronous copy's " : "", verb);
+  const char* const verb = writes() ? "write" : "read";
+  if (is_atomic()) return worded(concat("atomic ", verb, " (", scopes[static_cast<int>(scope())], " scope)"));
+  return concat(is_group_copy() ? "asynchronous copy's " : "", verb);
 }
 
-path_table& kernel_paths() {
-  static auto* const table = new path_table;
+/// Site n + 1 has kind n and no place, for a queue's own work and for a program with more sites than a stamp can
+/// number.
+path_table& monitor::all_sites() {
+  static auto* const table = [] {
+    auto* const placeless = new path_table;
+    for (std::uint32_t tag = 0; tag < access_kind::count; ++tag) placeless->number({0, 1, tag});
+    return placeless;
+  }();
   return *table;
 }
 
-std::uint32_t monitor::site_of(const memory_access& a) {
-  const std::uint32_t site = a.instruction != 0 ? sites().number({a.instruction, a.path, a.kind.tag()}) : 0;
-  return site != 0 && site >> stamp::site_bits == 0 ? site : a.kind.tag() + 1;
+inline std::uint32_t monitor::site_of(const memory_access& a) {
+  const std::uint32_t site = a.instruction != 0 ? sites_.number({a.instruction, a.path, a.kind.tag}) : 0;
+  return site - 1 < most_sites ? site : a.kind.tag + 1;
 }
 
-bool monitor::check(const memory_access& a) {
+monitor::outcome monitor::check(const memory_access& a) {
   block* const b = arena::owner(a.address);
-  if (b == nullptr || !b->holds(a.address, a.bytes)) {
-    report(rules::outside_memory, a, b != nullptr ? b->describe(a.address, a.bytes) : note{"far from any buffer", {}});
-    return false;
+  const bool writes = a.kind.writes();
+  if (b == nullptr || b->open_to[writes] != began_ || !b->holds(a.address, a.bytes)) [[unlikely]] {
+    if (!admit(b, a)) return outcome::refused;
+    if (b == nullptr || b->open_to[writes] != began_ || !b->holds(a.address, a.bytes)) return outcome::fine;
   }
-  if (b->is_released) {
-    report({&rules::released, {describe(a), {"after its release", b->released_at}}, b->describe(a.address, a.bytes)});
-    return false;
-  }
-  if (std::exchange(b->last_use, op_.began) != op_.began && !b->is_local) b->last_uses[op_.queue] = op_.began;
   order.note_access(a.item);
 
-  stamp now{0, a.item, site_of(a), time_.now()};
-  bool any_written = a.kind.writes || a.may_be_unwritten || b->kind != memory_kind::device;
-  const std::uintptr_t end = a.address + a.bytes;
-  for (std::uintptr_t word = a.address & ~(arena::word_bytes - 1); word < end; word += arena::word_bytes) {
-    const unsigned from = 0xFU << (std::max(word, a.address) - word);
-    const unsigned beyond = 0xFU << std::min<std::size_t>(end - word, arena::word_bytes);
-    now.bytes = from & ~beyond & 0xFU;
+  const bool tracks_writes = b->tracks_writes(), is_racy = a.is_racy || b->allows_races(a.range());
+  const std::uint32_t site = site_of(a);
+  unsigned unwritten = 0;
+  for_each_word(a.address, a.bytes, [&](std::uintptr_t word, unsigned bytes) {
     word_state& state = arena::state(word);
-    any_written = any_written || (state.written & now.bytes) != 0;
-    if (a.kind.writes) state.written |= now.bytes;
-    stamp_word(*b, word, now, a);
+    unwritten |= bytes & ~state.written();
+    if (writes || !tracks_writes) state.set_written(state.written() | bytes);
+    if (is_racy) return;
+    const stamp now{time_.now(), a.item, site, bytes};
+    const bool fits_slots = bytes == whole_word && a.kind.is_plain();
+    if (fits_slots && (writes ? stamp_in_slots<true>(word, now, a.item) : stamp_in_slots<false>(word, now, a.item)))
+      return;
+    stamp_in_list(*b, word, now, a);
+    if (fits_slots && (writes || state.list_size() == 1)) move_to_slots_if_plain(word);
+  });
+  return unwritten != 0 && tracks_writes ? outcome::found_unwritten : outcome::fine;
+}
+
+bool monitor::admit(block* b, const memory_access& a) {
+  const auto memory = [&] { return b != nullptr ? b->describe(a.address, a.bytes) : note{"far from any buffer"}; };
+  if (b == nullptr || !b->holds(a.address, a.bytes)) {
+    return report(rules::outside_memory, a, memory) == verdict::suppressed;
   }
-  // Only if no byte was written: a struct's padding never is.
-  if (!any_written) report(rules::unwritten, a, b->describe(a.address, a.bytes));
+  if (b->is_released) {
+    const auto [known, is_new] = verdicts_.try_emplace({&rules::released, a.instruction, a.path});
+    if (is_new)
+      known->second = report({&rules::released, {describe(a), {"after its release", b->released_at}}, memory()});
+    return known->second == verdict::suppressed;
+  }
+  if (b->is_read_only && a.kind.writes() && op_.is_kernel()) {
+    return report(rules::read_only, a, memory) == verdict::suppressed;
+  }
+  b->open_to[a.kind.writes()] = began_;
+  if (!b->is_local && op_.done_by != operation::actors::host) b->last_uses[op_.at.queue] = began_;
   return true;
 }
 
-inline bool monitor::precedes(const stamp& earlier, access_kind its, const memory_access& a) const {
-  if (earlier.time < op_.began) return time_.precedes_running(earlier.time);
-  if (its.is_group_copy && earlier.time >= order.group_start()) return earlier.time < copies_waited_for;
-  return a.kind.is_group_copy ? order.precedes_group(earlier, a.item) : order.precedes(earlier, a.item);
+bool monitor::precedes(stamp earlier, stamp now, bool conflicts) const {
+  const access_kind its = kind_of(earlier);
+  if ((its.is_group_copy() || kind_of(now).is_group_copy()) && earlier.time() >= order.group_start()) {
+    return its.is_group_copy() ? earlier.time() < copies_waited_for : order.precedes_group(earlier);
+  }
+  if (order.plainly_precedes(earlier, now.item())) return true;
+  if (earlier.time() < began_) return time_.precedes_running(earlier.time());
+  return conflicts && !races_.contains(pair_of_sites(earlier, now)) && order.has_acquired(earlier, now.item());
 }
 
-inline void monitor::stamp_word(block& b, std::uintptr_t word, const stamp& now, const memory_access& a) {
-  const path_table& known = sites();
-  word_state& state = arena::state(word);
+void monitor::stamp_in_list(block& b, std::uintptr_t word, stamp now, const memory_access& a) {
+  const access_kind kind = a.kind;
+  const unsigned size = move_to_list(word);
   unsigned kept = 0;
   unsigned peers = 0;
   unsigned expendable = arena::planes - 1;
-  for (unsigned plane = 0; plane < state.stamps; ++plane) {
+  for (unsigned plane = 0; plane < size; ++plane) {
     const stamp earlier = arena::stamp_of(word, plane);
-    if (earlier.time < settled_) continue;
-    const std::uint32_t tag = known[earlier.site].tag;
-    const access_kind its = access_kind::from(tag);
-    if ((earlier.bytes & now.bytes) != 0) {
-      const bool covered = (earlier.bytes & ~now.bytes) == 0;
-      if (precedes(earlier, its, a)) {
-        if (covered && stands_for(a.kind, its)) continue;
-      } else {
-        const bool agree =
-            its.is_atomic && a.kind.is_atomic && std::min(its.scope, a.kind.scope) >= order.distance(earlier, a.item);
-        if ((its.writes || a.kind.writes) && !agree) report_race(b, earlier, now, a);
-        // Of many unordered accesses of one kind, the first and the latest stay: they are the furthest apart.
-        if (covered && tag == a.kind.tag() && ++peers > 1) continue;
+    if (earlier.time() < settled_) continue;
+    const access_kind its = kind_of(earlier);
+    if ((earlier.bytes() & now.bytes()) != 0) {
+      const bool covered = (earlier.bytes() & ~now.bytes()) == 0;
+      const bool involves_copy = its.is_group_copy() || kind.is_group_copy();
+      bool is_ordered = !involves_copy && order.plainly_precedes(earlier, now.item());
+      if (!is_ordered) {
+        const bool agree = its.is_atomic() && kind.is_atomic() &&
+                           std::min(its.scope(), kind.scope()) >= order.distance(earlier, now.item());
+        const bool conflicts = (its.writes() || kind.writes()) && !agree;
+        is_ordered = (conflicts || involves_copy || earlier.time() < began_) && precedes(earlier, now, conflicts);
+        if (conflicts && !is_ordered) note_race(b, word, earlier, now, a);
       }
+      // Of many unordered accesses of one kind, the first and the latest stay: they are the furthest apart.
+      if (covered && (is_ordered ? stands_for(kind, its) : its.tag == kind.tag && ++peers > 1)) continue;
     }
-    if (!its.writes) expendable = kept;
-    arena::stamp_of(word, kept++) = earlier;
+    if (!its.writes()) expendable = kept;
+    if (kept++ != plane) arena::stamp_of(word, kept - 1) = earlier;
   }
   arena::stamp_of(word, kept < arena::planes ? kept++ : expendable) = now;
-  state.stamps = kept & 0xFU;
-  b.planes_used = std::max(b.planes_used, kept);
+  arena::state(word).set_list_size(kept);
+  if (kept > b.planes_used) b.planes_used = kept;
 }
 
-void monitor::report_race(const block& b, const stamp& earlier, const stamp& now, const memory_access& a) {
-  const path_table::step site = sites()[earlier.site];
-  const access_kind its = access_kind::from(site.tag);
-  const bool same_launch = earlier.time >= op_.began;
-  const bool with_copy = (its.is_group_copy || a.kind.is_group_copy) && earlier.time >= order.group_start();
-  const rule& broken = !same_launch                        ? rules::queue_race
-                       : with_copy                         ? rules::copy_race
-                       : its.is_atomic && a.kind.is_atomic ? rules::narrow_scope
-                                                           : rules::race;
-  if (!is_new(broken, std::min<std::uint64_t>(earlier.site, now.site), std::max<std::uint64_t>(earlier.site, now.site)))
-    return;
-
-  const operation& other = time_.at(earlier.time);
-  note first{concat(its.name(), " by ", other.actor(earlier.time, earlier.item)), other.submitted_at};
-  if (other.done_by != operation::actors::queue) {
-    if (!same_launch) first.did += " of kernel " + kernel_name(other.name);
-    if (earlier.site > access_kind::count) first.where = kernel_paths().trace_of(site.address, site.caller);
+void monitor::move_to_slots_if_plain(std::uintptr_t word) {
+  constexpr unsigned slots = 3;
+  const unsigned size = arena::state(word).list_size();
+  if (size > slots) return;
+  stamp in_slot[slots];
+  unsigned flags = 0;
+  for (unsigned plane = 0, reads = 0; plane < size; ++plane) {
+    const stamp s = arena::stamp_of(word, plane);
+    const unsigned slot = kind_of(s).writes() ? word_state::write : word_state::first_read + reads++;
+    if (s.bytes() != whole_word || !kind_of(s).is_plain() || slot == slots || (flags & word_state::flag(slot)) != 0)
+      return;
+    in_slot[slot] = s;
+    flags |= word_state::flag(slot);
   }
-  report({&broken, {first, describe(a)}, b.describe(a.address, a.bytes)});
+  arena::state(word).set_slots(flags);
+  for (unsigned slot = 0; slot < slots; ++slot) {
+    if (arena::state(word).has(slot)) arena::stamp_of(word, slot) = in_slot[slot];
+  }
 }
 
 void monitor::check_release(const block& b) {
   for (const auto& [queue, began] : b.last_uses) {
     if (time_.precedes_running(began)) continue;
-    note user = time_.at(began).describe();
-    user.did = "another queue may still be running " + user.did;
+    note user = time_.at(began).describe().work;
+    user.text = worded("another queue may still be running ") + user.text;
     report({&rules::released, {user, {"when the buffer goes", op_.submitted_at}}, b.describe(b.begin, b.bytes)});
   }
 }
 
-void monitor::report(const finding& found) {
-  if (thrown_.insert(found.identity()).second) faults_.add(check::report(found, op_.describe()));
-}
-
-void monitor::report(const rule& broken, const memory_access& a, const note& memory) {
-  if (is_new(broken, site_of(a))) report({&broken, {describe(a)}, memory});
+verdict monitor::report(const finding& found) {
+  subject during = op_.describe();
+  during.thrown = &thrown_;
+  const verdict result = check::report(found, during);
+  has_reported_ = has_reported_ || result == verdict::reported;
+  return result;
 }
 
 note monitor::describe(const memory_access& a) const {
-  return {concat(a.kind.name(), " by ", actor(a.item)),
-          a.instruction != 0 ? kernel_paths().trace_of(a.instruction, a.path) : op_.submitted_at};
+  return {concat(a.kind.name(), " by ", actor(a.item)), op_.locate(a.instruction, a.path)};
 }
 
 }  // namespace heddle::detail::check

@@ -1,26 +1,32 @@
 #include "backend/check/ordering.hpp"
 
-#include <heddle/core/grid.hpp>
 #include <heddle/core/lane_mask.hpp>
 
 namespace heddle::detail::check {
 namespace {
 
-// A clock's key names an item, a sub-group or all of the group that ran in some turn.
-std::uint64_t item_key(std::size_t turn, std::uint32_t item) { return turn * 4 * max_group_items + item; }
-std::uint64_t sub_group_key(std::size_t turn, std::uint32_t index) { return item_key(turn, max_group_items + index); }
-std::uint64_t group_key(std::size_t turn) { return item_key(turn, 2 * max_group_items); }
-
 bool acquires(memory_order order) { return load_part(order) != memory_order::relaxed; }
 bool releases(memory_order order) { return store_part(order) != memory_order::relaxed; }
+
+/// Joins the histories of a barrier's members, most of which are their neighbour's.
+template <class Members, class Part>
+history joined(const Members& members, const Part& part) {
+  history all, last;
+  for (const auto& member : members) {
+    if (const history& own = part(member); !own.is_copy_of(last)) all |= last = own;
+  }
+  return all;
+}
 
 }  // namespace
 
 void ordering::start_group(std::uint32_t size) {
   group_start_ = group_barrier_ = time_.advance();
   op_.group_starts.push_back(group_start_);
-  sub_group_barriers_.resize(sub_group_of(size - 1) + 1);
-  if (std::exchange(has_clocks_, false)) {
+  last_atomic_writes_.push_back(0);
+  group_has_read_atomically_ = group_has_acquired_ = false;
+  if (std::exchange(has_histories_, false)) {
+    std::fill_n(all_fenced_, items_.size(), false);
     items_.clear();
     for_group_.clear();
     for_sub_group_.clear();
@@ -28,45 +34,39 @@ void ordering::start_group(std::uint32_t size) {
   items_.resize(size);
 }
 
-memory_scope ordering::distance(const stamp& earlier, std::uint32_t item) const {
-  if (earlier.time < group_start_ || op_.done_by != operation::actors::groups) return memory_scope::device;
-  return sub_group_of(earlier.item) == sub_group_of(item) ? memory_scope::sub_group : memory_scope::work_group;
-}
-
 bool ordering::includes(memory_scope scope, int level) const {
   constexpr memory_scope scopes[] = {memory_scope::sub_group, memory_scope::work_group, memory_scope::device};
   return scope >= scopes[level] && (level == device_level || op_.done_by == operation::actors::groups);
 }
 
-bool ordering::is_known(const clock& known, const stamp& earlier) const {
-  const std::size_t turn = op_.turn_at(earlier.time);
-  return earlier.time < known[group_key(turn)] || earlier.time < known[item_key(turn, earlier.item)] ||
-         earlier.time < known[sub_group_key(turn, sub_group_of(earlier.item))];
+history::keys ordering::keys_of(std::size_t turn, std::uint32_t item) const {
+  const std::uint64_t first = turn * 4 * max_group_items;
+  return {first + item, first + max_group_items + sub_group_of(item), first + 2 * max_group_items};
 }
 
-clock ordering::snapshot(std::uint32_t item) {
-  has_clocks_ = true;
-  const std::size_t turn = op_.group_starts.size() - 1;
+bool ordering::covers(const history& known, stamp earlier) const {
+  return known.covers(keys_of(op_.turn_at(earlier.time()), earlier.item()), earlier.time());
+}
+
+history ordering::snapshot(std::uint32_t item) {
+  has_histories_ = true;
   const tick sub_group_barrier = sub_group_barriers_[sub_group_of(item)];
-  clock own{item_key(turn, item), time_.advance()};
-  if (group_barrier_ > group_start_) own |= {group_key(turn), group_barrier_};
-  if (sub_group_barrier > group_barrier_) own |= {sub_group_key(turn, sub_group_of(item)), sub_group_barrier};
-  return own |= items_[item].acquired;
+  return {keys_of(op_.group_starts.size() - 1, item),
+          {time_.advance(), sub_group_barrier > group_barrier_ ? sub_group_barrier : 0,
+           group_barrier_ > group_start_ ? group_barrier_ : 0},
+          items_[item].acquired};
 }
 
 /// As on hardware, the fences of all members pair with the atomics of any one of them across the barrier.
 void ordering::group_barrier() {
   group_barrier_ = time_.advance();
-  if (!has_clocks_) return;
-  const bool all_fenced = std::ranges::all_of(items_, &item_order::all_fenced);
-  clock acquired, fenced, observed;
-  for (const item_order& member : items_) {
-    acquired |= member.acquired;
-    observed |= member.observed[device_level];
-    if (!all_fenced) fenced |= member.fenced[device_level];
-  }
-  if (all_fenced) (fenced = acquired) |= {group_key(op_.group_starts.size() - 1), group_barrier_};
-  for (item_order& member : items_) member = {acquired, {{{}, {}, fenced}}, {{{}, {}, observed}}, member.all_fenced};
+  if (!has_histories_) return;
+  const history acquired = joined(items_, [](const item_order& i) -> auto& { return i.acquired; });
+  const history observed = joined(items_, [](const item_order& i) -> auto& { return i.observed[device_level]; });
+  const history fenced = std::all_of(all_fenced_, all_fenced_ + items_.size(), std::identity{})
+                             ? history{keys_of(op_.group_starts.size() - 1, 0), {0, 0, group_barrier_}, acquired}
+                             : joined(items_, [](const item_order& i) -> auto& { return i.fenced[device_level]; });
+  for (item_order& member : items_) member = {acquired, {{{}, {}, fenced}}, {{{}, {}, observed}}};
 }
 
 void ordering::lane_barrier(std::uint32_t sub_group, std::uint64_t lanes) {
@@ -74,60 +74,94 @@ void ordering::lane_barrier(std::uint32_t sub_group, std::uint64_t lanes) {
   const lane_mask<64> members{lanes};
   const bool whole = members.count() == std::min<std::size_t>(1U << width_bits_, items_.size() - first);
   if (whole) sub_group_barriers_[sub_group] = time_.advance();
-  if (whole && !has_clocks_) return;
-  clock acquired, fenced, observed;
-  for (const std::uint32_t lane : members) {
-    const item_order& member = items_[first + lane];
-    acquired |= whole ? member.acquired : snapshot(first + lane);
-    fenced |= member.fenced[device_level];
-    observed |= member.observed[device_level];
-  }
-  for (const std::uint32_t lane : members) {
-    item_order& member = items_[first + lane];
-    member.acquired = acquired;
-    member.fenced[device_level] = fenced;
-    member.observed[device_level] = observed;
+  if (whole && !has_histories_) return;
+  item_order* const lane = &items_[first];
+  const history acquired = joined(members, [&](auto i) { return whole ? lane[i].acquired : snapshot(first + i); });
+  const history fenced = joined(members, [&](auto i) -> auto& { return lane[i].fenced[device_level]; });
+  const history observed = joined(members, [&](auto i) -> auto& { return lane[i].observed[device_level]; });
+  for (const std::uint32_t i : members) {
+    lane[i].acquired = acquired;
+    lane[i].fenced[device_level] = fenced;
+    lane[i].observed[device_level] = observed;
   }
 }
 
 void ordering::fence(std::uint32_t item, memory_order order, memory_scope scope) {
   item_order& self = items_[item];
+  group_has_acquired_ = group_has_acquired_ || (acquires(order) && group_has_read_atomically_);
   for (int level = 0; level < levels && acquires(order); ++level) {
     if (includes(scope, level)) self.acquired |= std::exchange(self.observed[level], {});
   }
   if (!releases(order)) return;
-  const clock before = snapshot(item);
+  const history before = snapshot(item);
   for (int level = 0; level < levels; ++level) {
     if (includes(scope, level)) self.fenced[level] |= before;
   }
-  self.all_fenced = self.all_fenced || includes(scope, device_level);
+  all_fenced_[item] = all_fenced_[item] || includes(scope, device_level);
 }
 
-std::unordered_map<std::uintptr_t, clock>& ordering::published(std::uint32_t item, int level) {
+ordering::by_address& ordering::published(std::uint32_t item, int level) {
   if (level == 0) return for_sub_group_[sub_group_of(item)];
   return level == device_level ? for_device_ : for_group_;
 }
 
 void ordering::atomic_read(std::uint32_t item, std::uintptr_t address, memory_order order, memory_scope scope) {
-  for (int level = has_clocks_ ? 0 : device_level; level < levels; ++level) {
+  group_has_read_atomically_ = true;
+  group_has_acquired_ = group_has_acquired_ || acquires(order);
+  if (!has_histories_ && for_device_.empty()) return;
+  for (int level = has_histories_ ? 0 : device_level; level < levels; ++level) {
     if (!includes(scope, level)) continue;
-    const auto& left = published(item, level);
+    const by_address& left = published(item, level);
     const auto found = left.find(address);
     if (found == left.end()) continue;
-    has_clocks_ = true;
+    has_histories_ = true;
     (acquires(order) ? items_[item].acquired : items_[item].observed[level]) |= found->second;
   }
 }
 
 void ordering::atomic_write(std::uint32_t item, std::uintptr_t address, memory_order order, memory_scope scope,
                             bool continues) {
-  const clock before = releases(order) ? snapshot(item) : clock{};
-  for (int level = has_clocks_ ? 0 : device_level; level < levels; ++level) {
-    auto& left = published(item, level);
+  last_atomic_writes_.back() = time_.now();
+  if (!has_histories_ && for_device_.empty() && !releases(order)) return;
+  const history before = releases(order) ? snapshot(item) : history{};
+  for (int level = has_histories_ ? 0 : device_level; level < levels; ++level) {
+    by_address& left = published(item, level);
     if (!continues) left.erase(address);
-    const clock& fenced = items_[item].fenced[level];
-    if (includes(scope, level) && !(before.empty() && fenced.empty())) (left[address] |= before) |= fenced;
+    const history& fenced = items_[item].fenced[level];
+    if (includes(scope, level) && !(before.empty() && fenced.empty())) (left[address] |= fenced) |= before;
   }
+}
+
+const char* ordering::advice(stamp earlier, std::uint32_t item) const {
+  const auto holds_it = [&](const history& known) { return covers(known, earlier); };
+  if (std::ranges::any_of(items_[item].observed, holds_it)) {
+    return "The first access was released, but the acquire is missing or its scope is too narrow. Make the atomic read "
+           "an acquire, or put an acquire fence after it.";
+  }
+  const bool has_groups = op_.done_by == operation::actors::groups;
+  if (has_groups && earlier.time() >= group_start_) {
+    return distance(earlier, item) == memory_scope::sub_group
+               ? "Nothing orders the two. Put a barrier between them, or make both atomic. Lanes do not run in "
+                 "lockstep."
+               : "Nothing orders the two. Put a barrier between them, or make both atomic. It must be a barrier of the "
+                 "whole group.";
+  }
+  if (has_groups && std::ranges::any_of(items_, holds_it, &item_order::acquired)) {
+    return "Another item of this group has acquired the first access, but this one has not. Let it acquire too, or "
+           "wait "
+           "for that item.";
+  }
+  if (group_has_read_atomically_ && last_atomic_writes_[op_.turn_at(earlier.time())] >= earlier.time()) {
+    return group_has_acquired_
+               ? "If an atomic is to order the two, the release is missing, too narrow, or not after the first access: "
+                 "make the atomic write a release, or put a release fence before it."
+               : "Relaxed atomics order nothing else. If one is to order the two, it needs a release after the first "
+                 "access and an acquire before the second, and the acquire is missing.";
+  }
+  return has_groups ? "Groups run in any order, or at once. Make both atomic, give each group its own memory, or split "
+                      "the kernel in two launches."
+                    : "A flat kernel's items run in any order, or at once. Make both atomic, give each item its own "
+                      "memory, or split the kernel in two launches.";
 }
 
 }  // namespace heddle::detail::check

@@ -1,14 +1,13 @@
 #include "backend/check/places.hpp"
 
+#include <cxxabi.h>
 #include <execinfo.h>
-#include <fcntl.h>
 #include <link.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <cerrno>
+#include <algorithm>
+#include <cstdlib>
 #include <filesystem>
+#include <future>
 #include <map>
 #include <mutex>
 
@@ -17,16 +16,10 @@
 namespace heddle::detail::check {
 namespace {
 
-/// An address as the file that holds it counts.
-struct code_address {
-  std::string file;
-  std::uintptr_t offset;
-};
-
 code_address locate(std::uintptr_t address) {
-  code_address found{"", address};
+  code_address found{address, "", address};
   const auto search = [](dl_phdr_info* module, std::size_t, void* result) {
-    auto& [file, offset] = *static_cast<code_address*>(result);
+    auto& [loaded, file, offset] = *static_cast<code_address*>(result);
     for (int i = 0; i < module->dlpi_phnum; ++i) {
       const auto& segment = module->dlpi_phdr[i];
       if (segment.p_type != PT_LOAD || offset - module->dlpi_addr - segment.p_vaddr >= segment.p_memsz) continue;
@@ -41,82 +34,100 @@ code_address locate(std::uintptr_t address) {
   return found;
 }
 
-/// What a program on the PATH prints; nothing if it is not there.
-std::string output_of(std::vector<const char*> command) {
-  command.push_back(nullptr);
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) return "";
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  const int failure = posix_spawnp(&child, command[0], &actions, nullptr, const_cast<char**>(command.data()), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-
-  std::string output;
-  char piece[512];
-  for (ssize_t got = 0; (got = read(ends[0], piece, sizeof piece)) > 0 || (got < 0 && errno == EINTR);) {
-    if (got > 0) output.append(piece, static_cast<std::size_t>(got));
-  }
-  close(ends[0]);
-  if (failure == 0) waitpid(child, nullptr, 0);
-  return output;
+std::string demangled(const std::string& name) {
+  char* const plain = name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr;
+  std::string result = plain != nullptr ? plain : name;
+  std::free(plain);
+  return result;
 }
 
-/// "file:line" for the call before `return_address` and for each call that it was inlined into.
-std::vector<std::string> symbolise(std::uintptr_t return_address) {
-  const auto [file, offset] = locate(return_address - 1);
-  const std::string address = concat("0x", std::hex, offset);
-  std::vector<std::string> lines;
-  for (const char* symboliser : {"llvm-addr2line", "addr2line"}) {
-    std::istringstream output{output_of({symboliser, "-i", "-e", file.c_str(), address.c_str()})};
-    for (std::string line; std::getline(output, line);) {
-      line = line.substr(0, line.find(" (discriminator"));
-      if (!line.starts_with("??") && !line.ends_with(":?")) {
-        lines.push_back(std::filesystem::path{line}.lexically_normal());
-      }
+/// Drops the result type, and all arguments of templates and functions: "blur::operator()".
+std::string short_name(std::string_view name) {
+  constexpr std::string_view unnamed = "(anonymous namespace)::", keyword = "operator";
+  std::string kept;
+  for (int depth = 0; !name.empty();) {
+    std::size_t length = 1;
+    if (name.starts_with(unnamed)) {
+      length = unnamed.size();
+    } else if (name.starts_with(keyword)) {  // whose brackets pair with nothing
+      length = name.starts_with("operator()") ? 10 : name.find_first_not_of("<>=- ", keyword.size());
+      if (depth == 0) kept += name.substr(0, length);
+    } else if (name[0] == '<' || name[0] == '(') {
+      ++depth;
+    } else if (name[0] == '>' || name[0] == ')') {
+      --depth;
+    } else if (depth == 0 && name.starts_with(" const")) {
+      length = 6;
+    } else if (depth == 0 && name[0] == ' ' && name.find('(') != std::string_view::npos) {
+      kept.clear();
+    } else if (depth == 0) {
+      kept += name[0];
     }
-    if (!output.str().empty()) break;
+    name.remove_prefix(std::min(length, name.size()));
   }
-  return lines;
+  return kept.substr(0, kept.find_last_not_of(' ') + 1);
 }
 
-bool is_library(std::string_view place) {
-  constexpr std::string_view folders[] = {"include/heddle/", HEDDLE_RUNTIME_FOLDER, "/usr/include/",
-                                          "/include/c++/",   "/lib/gcc/",           "/lib/clang/"};
-  for (const std::string_view folder : folders) {
-    if (place.find(folder) != std::string_view::npos) return true;
+bool is_library(const frame& f) {
+  constexpr std::string_view folders[] = {"include/heddle/",
+                                          HEDDLE_SOURCE_FOLDER "src/",
+                                          HEDDLE_SOURCE_FOLDER "fronts/",
+                                          "/usr/include/",
+                                          "/include/c++/",
+                                          "/lib/gcc/",
+                                          "/lib/clang/"};
+  return f.line == 0 || std::ranges::any_of(folders, [&](auto folder) { return f.file.find(folder) != f.file.npos; });
+}
+
+std::vector<frame> look_up(std::uintptr_t instruction) {
+  const code_address code = locate(instruction);
+  const std::string module = std::filesystem::path{code.file}.filename();
+  if (module.starts_with("libc.so") || module.starts_with("libstdc++")) return {};
+  std::vector<frame> frames = symbolise(code);
+  for (frame& f : frames) {
+    f.function = short_name(demangled(f.function));
+    f.file = std::filesystem::path{f.file}.lexically_normal();
   }
-  return place.ends_with(":0");
+  return frames;
+}
+
+/// The frames of the call before `return_address`.
+const std::vector<frame>& frames_at(std::uintptr_t return_address) {
+  static auto& mutex = *new std::mutex;
+  static auto& known = *new std::map<std::uintptr_t, std::vector<frame>>;
+  const std::lock_guard lock{mutex};
+  const auto [entry, is_new] = known.try_emplace(return_address);
+  if (!is_new) return entry->second;
+  // An item's stack may be too small for this.
+  return entry->second = std::async(std::launch::async, look_up, return_address - 1).get();
 }
 
 }  // namespace
 
 trace host_trace() {
-  void* calls[16];
+  void* calls[32];
   trace addresses(static_cast<std::size_t>(backtrace(calls, std::size(calls))));
   for (std::size_t i = 0; i < addresses.size(); ++i) addresses[i] = reinterpret_cast<std::uintptr_t>(calls[i]);
   return addresses;
 }
 
-std::string place_of(const trace& calls) {
-  static auto& mutex = *new std::mutex;
-  static auto& known = *new std::map<std::uintptr_t, std::vector<std::string>>;
-  const std::lock_guard lock{mutex};
-  std::string in_library;
+std::vector<frame> stack_of(const trace& calls) {
+  std::vector<frame> stack;
+  const frame* innermost = nullptr;
   for (const std::uintptr_t call : calls) {
-    const auto [entry, is_new] = known.try_emplace(call);
-    if (is_new) entry->second = symbolise(call);
-    for (const std::string& place : entry->second) {
-      if (!is_library(place)) return place;
-      if (in_library.empty() || place.find("heddle/algorithm") != std::string::npos) in_library = place;
+    if (call == launch_follows) {
+      if (!stack.empty()) break;
+      continue;
+    }
+    for (const frame& f : frames_at(call)) {
+      if (innermost == nullptr) innermost = &f;
+      if (!is_library(f)) stack.push_back(f);
     }
   }
-  if (!in_library.empty()) return in_library;
-  const auto [file, offset] = locate(calls.empty() ? 0 : calls.front());
-  return concat(file, "+0x", std::hex, offset, " (file:line needs addr2line, and a program that is not stripped)");
+  if (!stack.empty() || calls.empty()) return stack;
+  if (innermost != nullptr) return {*innermost};
+  const code_address first = locate(calls.front());
+  return {{"", concat(first.file, "+0x", std::hex, first.offset)}};
 }
 
 trace path_table::trace_of(std::uintptr_t innermost, std::uint32_t path) const {
@@ -126,13 +137,31 @@ trace path_table::trace_of(std::uintptr_t innermost, std::uint32_t path) const {
 }
 
 std::uint32_t path_table::add(const step& s) {
+  if (const std::uint32_t known = slot_of(s); known != 0) return remember(s, known);
   const auto path = static_cast<std::uint32_t>(steps_.size());
   steps_.push_back(s);
+  first_step_ = steps_.data();
   if (steps_.size() * 4 > slots_.size()) {
     slots_.assign(slots_.size() * 2, 0);
     for (std::uint32_t old = 1; old < path; ++old) slot_of(steps_[old]) = old;
   }
-  return slot_of(s) = path;
+  return remember(s, slot_of(s) = path);
+}
+
+std::uint32_t& path_table::slot_of(const step& s) {
+  std::size_t i = hash(s) >> 32;
+  while (slots_[i &= slots_.size() - 1] != 0 && steps_[slots_[i]] != s) ++i;
+  return slots_[i];
+}
+
+std::uint32_t path_table::remember(const step& s, std::uint32_t path) {
+  recent_[hash(s) >> (64 - recent_bits)] = {s, path};
+  return path;
+}
+
+path_table& kernel_paths() {
+  static auto* const table = new path_table;
+  return *table;
 }
 
 }  // namespace heddle::detail::check

@@ -1,74 +1,70 @@
 // What the checker found, and how it is put to the user.
 #pragma once
 
-#include <heddle/host/error.hpp>
 #include <set>
 
 #include "backend/check/places.hpp"
+#include "backend/check/rules.hpp"
+#include "host/fault_log.hpp"
 
 namespace heddle::detail::check {
 
-struct rule {
-  const char* name;
-  const char* advice;
-  errc code = errc::kernel_fault;
-};
-
-namespace rules {
-inline constexpr rule race{"data race",
-                           "Nothing orders the two. Put a barrier between them, or make both atomic. Lanes do not run "
-                           "in lockstep, and only release and acquire order one group after another."};
-inline constexpr rule narrow_scope{"atomic scope too narrow", "The scope of each atomic must hold both items."};
-inline constexpr rule copy_race{"race with an asynchronous copy",
-                                "A copy needs a barrier after earlier accesses, and its wait() before later ones."};
-inline constexpr rule queue_race{"race between queues",
-                                 "Order the queues with an event: second.wait_for(first.record())."};
-inline constexpr rule outside_memory{"access out of bounds", "Check the index: a grid often has spare items."};
-inline constexpr rule outside_view{"access outside a view", "Each index must be less than the view's extent."};
-inline constexpr rule misaligned{"misaligned access",
-                                 "A GPU faults unless an address is a multiple of its type's size."};
-inline constexpr rule released{"use of a released buffer",
-                               "A view or pointer does not keep its buffer alive. Before a buffer goes, its own queue "
-                               "must wait_for any other that uses it."};
-inline constexpr rule host_memory{"kernel touches host memory",
-                                  "A GPU cannot reach it. Put the data in a buffer, and capture nothing by reference."};
-inline constexpr rule device_memory{"host touches device memory",
-                                    "Use download() or copy(), or make the buffer pinned or managed."};
-inline constexpr rule unwritten{"read of uninitialised memory",
-                                "Buffers and local memory start with arbitrary contents: write or fill them first."};
-inline constexpr rule divergence{"divergent barrier or collective",
-                                 "All members must reach the same call. In divergent code, use a sub-group's subset().",
-                                 errc::divergence};
-inline constexpr rule not_uniform{"argument is not uniform", "All members must pass the same value."};
-inline constexpr rule misplaced{"collective or loop at the wrong level",
-                                "Call it between the loops of the group or sub-group that it is called on.",
-                                errc::divergence};
-inline constexpr rule shared_variable{"loop writes a variable declared outside it",
-                                      "On a GPU each item has its own copy. Use private_memory, local memory or a "
-                                      "collective."};
-inline constexpr rule write_between_loops{"write between item loops",
-                                          "On a GPU every item runs this code. Move it into single() or an item loop."};
-inline constexpr rule endless_spin{"endless spin",
-                                   "An item may spin only on another group that has started; take a ticket to know."};
-}  // namespace rules
-
 /// One line of a report, such as "write by item 3 of group 0", and where that was.
 struct note {
-  std::string did;
-  trace where;
+  std::string text;
+  trace where = {};
 };
 
 struct finding {
   const rule* broken;
   std::vector<note> notes;
-  note memory = {};  ///< where a buffer was made, if `where` is not empty
-
-  /// The rule and the source places: findings that share them are one bug.
-  std::multiset<std::string> identity() const;
+  note memory = {};              ///< where a buffer was made, if `where` is not empty
+  const char* advice = nullptr;  ///< better than the rule's
 };
 
-/// Prints the finding, unless one for the same rule and places came before, and gives it as an error.
-/// `during` is the kernel or copy with its launch, if there is one.
-error report(const finding& found, const note& during);
+/// The rule and the source lines: findings that share them are one bug.
+using bug_identity = std::multiset<std::string>;
+
+/// The work that a finding is about.
+struct subject {
+  note work;           ///< "kernel blur, launched"
+  std::string kernel;  ///< its name, if it is one
+  std::weak_ptr<fault_log> faults;
+  std::set<bug_identity>* thrown = nullptr;  ///< what that work has added to `faults` already
+};
+
+/// A finding with its lines looked up.
+struct located_finding {
+  struct located_note {
+    std::string text;
+    std::vector<frame> stack;
+  };
+
+  located_finding(const finding& found, const subject& during);
+
+  bug_identity identity() const;
+  /// All of the report but its suppression.
+  std::string text() const;
+
+  const rule* broken;
+  std::string kernel;
+  located_note work, memory;
+  std::vector<located_note> notes;
+  /// The stacks of the notes that have one, or else the launch.
+  std::vector<std::vector<frame>> culprits;
+  std::string advice;
+};
+
+enum class verdict { reported, suppressed };
+
+/// Unless the finding is suppressed: prints it, if it is a new bug, and leaves it for the queue's next wait to throw.
+verdict report(const finding& found, const subject& during);
+/// For the summary: a kernel could not go on, although its report was suppressed.
+void count_silent_stop();
+
+/// Reads the suppressions and starts the SARIF file. Throws errc::invalid_argument if it cannot.
+void start_reporting();
+/// As the process exits: prints the summary, and gives the status to exit with.
+int finish_reporting(int status);
 
 }  // namespace heddle::detail::check

@@ -18,6 +18,12 @@ std::optional<std::uint64_t> number_after(std::string_view prefix, std::string_v
   return failure == std::errc{} && rest == end ? std::optional{number} : std::nullopt;
 }
 
+/// The rest of `setting`, if that is `prefix` and more.
+std::optional<std::string> text_after(std::string_view prefix, const std::string& setting) {
+  if (!setting.starts_with(prefix) || setting == prefix) return std::nullopt;
+  return setting.substr(prefix.size());
+}
+
 settings parse_settings(const char* variable) {
   settings parsed;
   std::istringstream list{variable != nullptr ? variable : ""};
@@ -26,9 +32,16 @@ settings parse_settings(const char* variable) {
       parsed.width = setting == "width=64" ? 64 : 32;
     } else if (const auto seed = number_after("seed=", setting)) {
       parsed.seed = seed;
+    } else if (const auto rules = text_after("suppress=", setting)) {
+      parsed.suppression_files.push_back(*rules);
+    } else if (const auto log = text_after("sarif=", setting)) {
+      parsed.sarif_file = *log;
+    } else if (setting == "keep_going") {
+      parsed.keep_going = true;
     } else {
-      throw error{errc::invalid_argument, concat("HEDDLE_CHECK: \"", setting, "\" is not width=32, width=64 or ",
-                                                 "seed=<number>; separate settings with a comma")};
+      throw error{errc::invalid_argument,
+                  concat("HEDDLE_CHECK: \"", setting, "\" is not width=32, width=64, seed=<number>, suppress=<file>, ",
+                         "sarif=<file> or keep_going; separate settings with a comma")};
     }
   }
   return parsed;
@@ -37,8 +50,8 @@ settings parse_settings(const char* variable) {
 }  // namespace
 
 const settings& settings::get() {
-  static const settings parsed = parse_settings(std::getenv("HEDDLE_CHECK"));
-  return parsed;
+  static const auto* const parsed = new settings{parse_settings(std::getenv("HEDDLE_CHECK"))};  // needed at exit
+  return *parsed;
 }
 
 }  // namespace heddle::detail::check

@@ -36,8 +36,13 @@ private:
 };
 
 template <class F>
+[[gnu::flatten]] void call_erased(const void* f) {
+  (*static_cast<const F*>(f))();
+}
+
+template <class F>
 HEDDLE_DETAIL_FN void nested(nesting body, const F& f) {
-  run_nested(body, [](const void* erased) { (*static_cast<const F*>(erased))(); }, &f);
+  run_nested(body, call_erased<F>, &f);
 }
 
 template <class Op>
@@ -108,7 +113,7 @@ struct backend {
 
   template <class Team>
   HEDDLE_DETAIL_FN static void arrive(const Team& team, const cpu::collective_call& call, void* record) {
-    attend({&call, record, Team::is_group, Team::is_group ? 0 : team.subset(team.members).members.bits()});
+    check::arrive({&call, record, Team::is_group, Team::is_group ? 0 : team.subset(team.members).members.bits()});
   }
 };
 

@@ -1,4 +1,5 @@
-// Hands a kernel to the checker, which runs it item by item.
+// Hands a kernel to the checker, which runs it item by item. It is flattened, so that fewer of its variables lie in
+// memory, where each access costs a call.
 #pragma once
 
 #include <heddle/backend/check/backend.hpp>
@@ -9,11 +10,12 @@ namespace heddle::detail::check {
 template <int N, class Body>
 struct flat_kernel final : kernel {
   flat_kernel(const launch_info& info, const range<N>& items, const Body& body)
-      : kernel{{info.signature, kernel_form::flat, items.size(), max_group_items, 1, sizeof(flat_kernel)}},
+      : kernel{{info.signature, kernel_form::flat, items.size(), max_group_items, 1, sizeof(flat_kernel), info.groups,
+                info.group_size}},
         extents{items},
         body{body} {}
 
-  void run_item(std::size_t batch, std::uint32_t item) const override {
+  [[gnu::flatten]] void run_item(std::size_t batch, std::uint32_t item) const override {
     body(delinearize(batch * max_group_items + item, extents));
   }
 
@@ -24,12 +26,13 @@ struct flat_kernel final : kernel {
 template <kernel_form Form, std::uint32_t Width, class Shape, class Body>
 struct group_kernel final : kernel {
   group_kernel(const launch_info& info, const range<Shape::dimensions>& count, const Shape& size, const Body& body)
-      : kernel{{info.signature, Form, count.size() * size.size(), size.size(), Width, sizeof(group_kernel)}},
+      : kernel{{info.signature, Form, count.size() * size.size(), size.size(), Width, sizeof(group_kernel), info.groups,
+                info.group_size}},
         groups{count},
         shape{size},
         body{body} {}
 
-  void run_item(std::size_t group, std::uint32_t item) const override {
+  [[gnu::flatten]] void run_item(std::size_t group, std::uint32_t item) const override {
     body(team<backend<Width>, Shape>{{}, shape, item}, delinearize(group, groups), groups, local_id_of(shape, item),
          nullptr);
   }

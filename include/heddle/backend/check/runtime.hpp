@@ -6,7 +6,7 @@
 #include <heddle/core/memory_model.hpp>
 #include <heddle/host/launch_info.hpp>
 
-// Meetings are told apart by where they are called from, so a call must be neither copied nor merged with another.
+// Collectives are told apart by where they are called from, so a call must be neither copied nor merged with another.
 // g++ takes that from heddle::check's options.
 #ifdef __clang__
 #define HEDDLE_DETAIL_ONE_CALL_SITE __attribute__((noduplicate, nomerge))
@@ -26,6 +26,7 @@ public:
     std::uint32_t group_size;
     std::uint32_t width;
     std::size_t bytes;  ///< of the derived object, which holds the arguments that items read
+    any_range grid, shape;
   };
 
   explicit kernel(const plan& work) : work{work} {}
@@ -42,14 +43,14 @@ void submit(const queue& q, std::unique_ptr<kernel> launch);
 std::uint32_t default_width();
 
 /// An item's part in a barrier or collective.
-struct attendance {
+struct arrival {
   const cpu::collective_call* what;
   void* record;
   bool of_group;
-  std::uint64_t lanes;  ///< those it meets, unless it is the whole group
+  std::uint64_t lanes;  ///< the members, unless they are the whole group
 };
 
-HEDDLE_DETAIL_ONE_CALL_SITE void attend(const attendance& at);
+HEDDLE_DETAIL_ONE_CALL_SITE void arrive(const arrival& at);
 std::uint64_t active_lanes(call_site site);
 
 /// Whose code is running in a group-form kernel.
@@ -70,6 +71,22 @@ struct group_copy {
 
 pending_copy start_copy(const group_copy& copy);
 HEDDLE_DETAIL_ONE_CALL_SITE void wait_for_copies(std::uint32_t ticket);
+
+/// heddle's own sort needs no checking, so the checker sorts in its place.
+struct sort_request {
+  struct column {
+    void* data;
+    std::size_t element_bytes;  ///< 0 if there is no such column
+  };
+
+  column keys, values;
+  std::size_t count;
+  bool (*before)(const void* context, const void* one, const void* other);
+  const void* context;
+};
+
+/// For item 0 of a flat kernel of two.
+void sort(const sort_request& request);
 
 /// The local memory argument at `offset`, set apart from the others so that an overrun shows.
 std::byte* local_argument(std::size_t offset, std::size_t bytes);

@@ -1,0 +1,55 @@
+// Queued copies and fills of ordinary host memory, which has no shadow, and their races with whatever else touches it.
+#pragma once
+
+#include "backend/check/host_accesses.hpp"
+#include "backend/check/host_order.hpp"
+#include "host/queue_impl.hpp"
+
+namespace heddle::detail::check {
+
+class host_copies {
+public:
+  /// One side of a copy or fill.
+  struct use;
+
+  static host_copies& get();
+
+  /// Whether a copy may be using some of `range`. Safe from any thread, and before any copy.
+  static bool may_hold(address_range range) {
+    return range.begin < __atomic_load_n(&highest, __ATOMIC_RELAXED) &&
+           range.end() > __atomic_load_n(&lowest, __ATOMIC_RELAXED);
+  }
+  /// Checks an access by host code.
+  static void check(address_range range, access_kind kind, std::uintptr_t caller);
+
+  /// As `op` is submitted. Null if that side is in the arena.
+  std::shared_ptr<use> add(const operation& op, const pitched_memory& side, const block_size& size, access_kind kind);
+  /// Once it has run. Only now is it known whether a host task held it back, so its races wait for this.
+  void finish(const operation& op, const std::shared_ptr<use>& side);
+  /// Drops the uses that every thread has waited for.
+  void forget_settled();
+
+private:
+  struct suspicion;
+  /// Bytes that the same uses share, from the map's key to `end`.
+  struct segment {
+    std::uintptr_t end;
+    std::vector<std::shared_ptr<use>> uses;
+  };
+  using segment_map = std::map<std::uintptr_t, segment>;
+
+  static inline std::uintptr_t lowest = UINTPTR_MAX, highest = 0;
+
+  /// Gives a range around `range.begin` where the same access would find nothing new; empty if there is none.
+  address_range compare(address_range range, access_kind kind, std::uintptr_t caller);
+  bool conflicts(use& earlier, access_kind kind, const clock& known) const;
+  segment_map::iterator split_at(std::uintptr_t address);
+  void add_row(address_range row, const std::shared_ptr<use>& side);
+  static void decide(const std::shared_ptr<use>& side, suspicion s);
+
+  host_order& order_ = host_order::get();
+  segment_map segments_;
+  std::size_t next_sweep_ = 0;
+};
+
+}  // namespace heddle::detail::check

@@ -1,0 +1,67 @@
+#include "backend/check/vocabulary.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cctype>
+#include <heddle/backend/check/front.hpp>
+
+namespace heddle::detail::check {
+namespace {
+
+std::atomic<bool> has_cuda_words{false};
+
+struct translation {
+  std::string_view from, to;
+};
+
+/// At the start of each word, the first that fits applies.
+constexpr translation cuda_words[] = {
+    {"second.wait_for(first.record())", "cudaEventRecord, then cudaStreamWaitEvent"},
+    {"Wait for its queue, or for an event after it,", "Call cudaStreamSynchronize or cudaEventSynchronize first,"},
+    {"Put a barrier between them, or make both atomic. Lanes", "Put __syncwarp() between them. Lanes"},
+    {"Put a barrier between them, or make both atomic. It must be a barrier of the whole group",
+     "Put __syncthreads() between them, or make both atomic"},
+    {"In divergent code, use a sub-group's subset()", "In divergent code, pass a mask of the lanes that do"},
+    {"Put the data in a buffer", "Put the data in memory from cudaMalloc"},
+    {"Use download() or copy(), or make the buffer pinned or managed", "Use cudaMemcpy, or cudaMallocManaged"},
+    {"A view or pointer does not keep its buffer alive. Before a buffer goes, its own queue must wait_for any other "
+     "that uses it",
+     "Free memory only after the last work that uses it"},
+    {"make the atomic write a release, or put a release fence before it", "put __threadfence() before the atomic"},
+    {"An item", "A thread"},
+    {"an item", "a thread"},
+    {"a local memory argument", "dynamic __shared__ memory"},
+    {"local memory", "__shared__ memory"},
+    {"local variable", "__shared__ variable"},
+    {"group_barrier", "a barrier"},
+    {"sub-group", "warp"},
+    {"sub_group", "warp"},
+    {"work_group", "block"},
+    {"group", "block"},
+    {"Group", "Block"},
+    {"item", "thread"},
+    {"queued", "queued"},
+    {"queue", "stream"},
+};
+
+}  // namespace
+
+void use_cuda_words() { has_cuda_words = true; }
+bool speaks_cuda() { return has_cuda_words; }
+
+std::string worded(std::string_view phrase) {
+  if (!speaks_cuda()) return std::string{phrase};
+  std::string text;
+  while (!phrase.empty()) {
+    const auto fits = [&](const translation& t) { return phrase.starts_with(t.from); };
+    const auto* const found = std::ranges::find_if(cuda_words, fits);
+    const bool starts_word = text.empty() || std::isalpha(static_cast<unsigned char>(text.back())) == 0;
+    const std::string_view kept = phrase.substr(0, 1);
+    const translation next = starts_word && found != std::end(cuda_words) ? *found : translation{kept, kept};
+    text += next.to;
+    phrase.remove_prefix(next.from.size());
+  }
+  return text;
+}
+
+}  // namespace heddle::detail::check
