@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <cctype>
 #include <cerrno>
-#include <charconv>
-#include <cmath>
 #include <cstdio>
 #include <memory>
 #include <optional>
@@ -10,6 +8,7 @@
 #include <system_error>
 
 #include "csv.hpp"
+#include "numbers.hpp"
 #include "table.hpp"
 
 namespace clusters {
@@ -28,45 +27,38 @@ std::string contents_of(const std::string& path) {
     }
   }
   if (!file || std::ferror(file.get())) throw std::system_error{errno, std::generic_category(), path + ": cannot read"};
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return text;
 }
 
-/// False unless all of `text` is the number.
-template <class T>
-bool parse(std::string_view text, T& number) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc{} && end == text.data() + text.size();
-}
-
-/// "Geometry ID" names geometry_id: case, spaces, hyphens and underscores do not count.
+/// "Geometry ID" names geometry_id: case, spaces, hyphens and underscores do not count, nor NumPy's "# " in front.
 bool names(std::string_view field, std::string_view name) {
+  if (field.starts_with('#')) field.remove_prefix(1);
   const auto letters = [](std::string_view word) {
     std::string kept;
     for (const unsigned char c : word) {
-      if (c != ' ' && c != '-' && c != '_') kept += static_cast<char>(std::tolower(c));
+      if (c != ' ' && c != '-' && c != '_' && c != '"') kept += static_cast<char>(std::tolower(c));
     }
     return kept;
   };
   return letters(field) == letters(name);
 }
 
+bool is_known(std::string_view field) {
+  return std::ranges::any_of(
+      std::initializer_list<const char*>{"geometry_id", "module_id", "channel0", "channel1", "value"},
+      [&](const char* name) { return names(field, name); });
+}
+
+bool is_number(std::string_view field) {
+  return field.find_first_of("0123456789.,") == 0 && field.find_first_not_of("0123456789.,eE+") == field.npos;
+}
+
 /// The table at its header: of the rows above the data, and of all separators, the first with the most known names.
 table find_header(const std::string& path, std::string_view text) {
   constexpr int most_rows = 100;
-  const auto is_known = [](std::string_view field) {
-    return std::ranges::any_of(
-        std::initializer_list<const char*>{"geometry_id", "module_id", "channel0", "channel1", "value"},
-        [&](const char* name) { return names(field, name); });
-  };
-  const auto is_number = [](std::string_view field) {
-    return !field.empty() && field.find_first_not_of("0123456789.,") == field.npos;
-  };
-
   std::optional<table> best;
   std::ptrdiff_t best_count = 0;
-  for (const char separator : {',', ';', '\t', '|'}) {
+  for (const char separator : {',', ';', '\t', '|', ' '}) {
     table rows{path, text, separator};
     try {
       for (int seen = 0; seen < most_rows && rows.next_row(); ++seen) {
@@ -86,11 +78,6 @@ table find_header(const std::string& path, std::string_view text) {
   return rows;
 }
 
-struct column {
-  std::string name;
-  std::size_t index;
-};
-
 /// The header's column that has the first of `choices`, or failing that the next.
 column find_column(const table& header, std::initializer_list<std::string> choices) {
   std::string wanted;
@@ -105,104 +92,66 @@ column find_column(const table& header, std::initializer_list<std::string> choic
   throw header.error("the header has no column " + wanted);
 }
 
-/// Quotes the start of the field, in whole characters and on one line.
-std::runtime_error bad_field(const table& row, const column& c, const std::string& objection) {
-  const std::string_view field = row.fields[c.index];
-  std::size_t length = std::min<std::size_t>(field.size(), 40);
-  while (length > 0 && length < field.size() && (field[length] & 0xC0) == 0x80) --length;
-  std::string shown{field.substr(0, length)};
-  std::ranges::replace_if(shown, [](unsigned char byte) { return std::iscntrl(byte); }, '?');
-  return row.error(c.name + " is \"" + shown + (length < field.size() ? "...\", " : "\", ") + objection);
-}
+/// Where the columns are, from a header on.
+struct layout {
+  explicit layout(const table& header)
+      : width{header.fields.size()},
+        module{find_column(header, {"geometry_id", "module_id"})},
+        channel0{find_column(header, {"channel0"})},
+        channel1{find_column(header, {"channel1"})},
+        value{find_column(header, {"value"})} {}
 
-/// 12.0 and 12,00 are 12. Not so 12.000, which may be twelve thousand, nor an id that a double would have rounded.
-std::uint64_t integer_in(const table& row, const column& c, std::uint64_t most, const char* most_in_words) {
-  const std::string_view field = row.fields[c.index];
-  std::uint64_t number = 0;
-  if (parse(field, number) && number <= most) return number;
-
-  const std::size_t mark = std::min(field.find_first_of(".,"), field.size());
-  const std::string_view fraction = field.substr(std::min(mark + 1, field.size()));
-  const bool is_whole = parse(field.substr(0, mark), number) && number <= most && fraction.size() != 3 &&
-                        fraction.find_first_not_of('0') == fraction.npos;
-  if (is_whole && number < std::uint64_t{1} << 53) return number;
-  const bool is_rounded = is_whole || field.find("E+") != field.npos || field.find("e+") != field.npos;
-  throw bad_field(row, c,
-                  std::string{"but must be an integer from 0 to "} + most_in_words +
-                      (is_rounded ? ". It may have lost digits: keep this column as text" : ""));
-}
-
-/// Reads a column whose decimal mark is a point throughout, or a comma throughout.
-class decimal_column {
-public:
-  explicit decimal_column(column c) : column_{std::move(c)} {}
-
-  double read(const table& row) {
-    std::string& field = plain_ = row.fields[column_.index];
-    if (field.starts_with("\u2212")) field.erase(0, 2).front() = '-';  // the minus sign of some locales
-    const std::size_t at = std::min(field.find_first_of(".,"), field.size());
-    const char mark = at < field.size() ? field[at] : mark_;
-    if (at < field.size() && mark == ',') {
-      field[at] = '.';
-      if (!may_be_thousands(field, at)) is_sure_ = true;
-      else if (!doubt_)
-        doubt_ =
-            bad_field(row, column_, "whose comma may mark decimals or thousands: use decimal points and no grouping");
-    }
-
-    double number = 0;
-    if (!parse(field, number) || !(std::abs(number) <= max_value)) {
-      throw bad_field(row, column_, "but must be a number such as 0.25, from -1e100 to 1e100");
-    }
-    if (mark_ != 0 && mark != mark_) {
-      throw bad_field(row, column_,
-                      std::string{"but an earlier one has \""} + mark_ + "\": use one decimal mark and no grouping");
-    }
-    mark_ = mark;
-    return number;
+  /// A quick test, which no header passes.
+  bool looks_like_data(const table& row) const {
+    return row.fields.size() == width && row.fields[module.index].find_first_of("0123456789") == 0;
   }
 
-  /// After the last row: 1,234 is only read if some other value, such as 0,5, shows what the comma means.
-  void require_sure() const {
-    if (doubt_ && !is_sure_) throw std::runtime_error{*doubt_};
-  }
-
-private:
-  static bool may_be_thousands(std::string_view field, std::size_t mark) {
-    const std::size_t first = field.find_first_not_of("+-");
-    return field[first] != '0' && mark > first && mark - first <= 3 && field.size() - mark == 4;
-  }
-
-  column column_;
-  std::string plain_;  // kept for its capacity
-  char mark_ = 0;
-  bool is_sure_ = false;
-  std::optional<std::runtime_error> doubt_;
+  std::size_t width;
+  column module, channel0, channel1, value;
 };
+
+layout layout_of(table header) {
+  if (header.parts_at_spaces() && header.fields.front() == "#") header.fields.erase(header.fields.begin());
+  return layout{header};
+}
+
+/// As where two files were joined.
+bool is_another_header(const table& row) {
+  return std::ranges::count_if(row.fields, is_known) >= 3 && std::ranges::none_of(row.fields, is_number);
+}
+
+/// As NumPy writes them. A spreadsheet's #N/A is none.
+bool is_comment(const table& row) { return row.fields.front().starts_with("# ") || row.fields.front() == "#"; }
 
 }  // namespace
 
 std::vector<cell> read_cells(const std::string& path) {
   const std::string text = contents_of(path);
   table rows = find_header(path, text);
-  const std::size_t width = rows.fields.size();
-  const column module = find_column(rows, {"geometry_id", "module_id"});
-  const column channel0 = find_column(rows, {"channel0"});
-  const column channel1 = find_column(rows, {"channel1"});
-  decimal_column values{find_column(rows, {"value"})};
+  layout columns = layout_of(rows);
+  integer_column ids{UINT64_MAX, "2^64 - 1"}, xs{max_channel, "2^31 - 1"}, ys = xs;
+  decimal_column values;
 
   std::vector<cell> cells;
   while (rows.next_row()) {
-    if (rows.fields.size() != width) {
-      throw rows.error("the header has " + std::to_string(width) + " fields, but this row has " +
+    if (!columns.looks_like_data(rows)) {
+      if (is_another_header(rows)) {
+        columns = layout_of(rows);
+        continue;
+      }
+      if (is_comment(rows) && (rows.fields.size() != columns.width || columns.module.index == 0)) continue;
+    }
+    if (rows.fields.size() != columns.width) {
+      throw rows.error("the header has " + std::to_string(columns.width) + " fields, but this row has " +
                        std::to_string(rows.fields.size()));
     }
     if (cells.size() == max_cells) throw rows.error("there are more than 2^31 - 1 rows");
-    const std::uint64_t id = integer_in(rows, module, UINT64_MAX, "2^64 - 1");
-    const std::uint32_t x = integer_in(rows, channel0, max_channel, "2^31 - 1");
-    const std::uint32_t y = integer_in(rows, channel1, max_channel, "2^31 - 1");
-    cells.push_back(cell::at(id, x, y, values.read(rows)));
+    const std::uint64_t id = ids.read(rows, columns.module);
+    const std::uint32_t x = xs.read(rows, columns.channel0);
+    const std::uint32_t y = ys.read(rows, columns.channel1);
+    cells.push_back(cell::at(id, x, y, values.read(rows, columns.value)));
   }
+  for (const integer_column* integers : {&ids, &xs, &ys}) integers->require_sure();
   values.require_sure();
   return cells;
 }

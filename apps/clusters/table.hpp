@@ -9,6 +9,8 @@
 namespace clusters {
 
 /// Walks through the rows of a CSV file that are not blank. `path` and `text` must outlive it.
+///
+/// A space as the separator stands for any run of spaces and tabs.
 class table {
 public:
   table(std::string_view path, std::string_view text, char separator)
@@ -20,8 +22,10 @@ public:
   bool next_row() {
     while (at_ < text_.size()) {
       line_ = next_line_;
+      if (text_.substr(at_).starts_with("\xEF\xBB\xBF")) at_ += 3;  // each of several joined files may have one
       fields.clear();
-      for (fields.push_back(next_field()); peek() == separator_; fields.push_back(next_field())) ++at_;
+      do fields.push_back(next_field());
+      while (pass_separator());
       at_ += peek() == '\r' && peek(1) == '\n' ? 2 : 1;
       ++next_line_;
       if (!std::ranges::all_of(fields, &std::string_view::empty)) return true;
@@ -29,16 +33,32 @@ public:
     return false;
   }
 
+  bool parts_at_spaces() const { return separator_ == ' '; }
+
   std::runtime_error error(const std::string& cause) const {
     return std::runtime_error{std::string{path_} + ':' + std::to_string(line_) + ": " + cause};
   }
 
 private:
   char peek(std::size_t ahead = 0) const { return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\n'; }
-  bool at_field_end() const { return peek() == separator_ || peek() == '\n' || peek() == '\r'; }
+  bool at_line_end() const { return peek() == '\n' || peek() == '\r'; }
+  bool at_separator() const { return peek() == separator_ || (peek() == '\t' && parts_at_spaces()); }
+  bool at_field_end() const { return at_separator() || at_line_end(); }
+
+  void pass_spaces() {
+    while (peek() == ' ' || (peek() == '\t' && parts_at_spaces())) ++at_;
+  }
+
+  /// Gives whether another field follows.
+  bool pass_separator() {
+    if (parts_at_spaces()) pass_spaces();
+    if (at_line_end()) return false;
+    at_ += !parts_at_spaces();
+    return true;
+  }
 
   std::string_view next_field() {
-    while (peek() == ' ') ++at_;
+    pass_spaces();
     const bool is_quoted = peek() == '"';
     const std::size_t first = at_ += is_quoted;
     if (is_quoted) {

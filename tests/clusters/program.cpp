@@ -105,6 +105,16 @@ TEST(clusters_program, reads_each_way_to_write_a_file) {
            "\xEF\xBB\xBF\"geometry_id\",\"channel0\",channel1,value\n\"7\",\"1\",2,\"1\"\n7,2,3,\"3\""s,
            "\n\n" + header + "\n7,1,2,1\n,,,\n \t\n7,2,3,3\n\n",
            "\t\n" + two_cells,
+           "# geometry_id channel0 channel1 value\n"
+           "7.000000000000000000e+00 1.000000000000000000e+00 2.000000000000000000e+00 1.000000000000000000e+00\n"
+           "7.000000000000000000e+00 2.000000000000000000e+00 3.000000000000000000e+00 3.000000000000000000e+00\n"
+           "# the end\n"s,
+           "# Run 5\n# " + two_cells,
+           "#module_id;channel0;channel1;value\n7;1E+00;2,000E+00;1\n7;0,2e1;3;3\n"s,
+           "  note  module_id channel0\tchannel1 value \r\n\"a b\"  7 1\t2  1 \r\n\r\n c 7 2 3 3"s,
+           header + "7,1,2,1\n" + header + header + "7,2,3,3\n",
+           header + "7,1,2,1\n# Run 6\n\xEF\xBB\xBF\"value\",note,channel1,channel0,module_id\n3,,3,2,7\n",
+           "# module_id channel0 channel1 value\n7 1 2 1\n# module_id channel0 channel1 value\n7 2 3 3\n"s,
            "Geometry_ID;CHANNEL0;Channel1;Value\n7;1;2;1\n7;2;3;3\n"s,
            "x, y;module_id;channel0;channel1;value\n0,5;7;1;2;1\n;7;2;3;3\n"s,
            "note\tmodule_id\tchannel0\tchannel1\tvalue\n\t7\t1\t2\t1\na,b;c\t7\t2\t3\t3\n"s,
@@ -118,6 +128,12 @@ TEST(clusters_program, reads_each_way_to_write_a_file) {
     const outcome result = cluster_text(text);
     EXPECT_EQ(result.out, their_cluster) << text << result.err;
   }
+}
+
+TEST(clusters_program, reads_integers_with_an_exponent) {
+  const outcome result =
+      cluster_text(header + "5.99E+02,7.6E+01,1.025E+03,1\n1E+02,7.600000000000000000e+01,1E+03,1\n");
+  EXPECT_EQ(result.out, out_header + "100,1,1,76.0000,1000.0000\n599,1,1,76.0000,1025.0000\n") << result.err;
 }
 
 TEST(clusters_program, names_the_line_and_cause_of_bad_input) {
@@ -134,6 +150,14 @@ TEST(clusters_program, names_the_line_and_cause_of_bad_input) {
       {header + "7,1,2,\"1\"0\n", "2: text follows a closing quote"},
       {header + "18446744073709551616,1,2,1\n", "2: geometry_id is \"18446744073709551616\", but must be an integer"},
       {header + "5.04403E+17,1,2,1\n", "2: geometry_id is \"5.04403E+17\""},
+      {header + "5.044032957044492800e+17,1,2,1\n", "2: geometry_id is \"5.044032957044492800e+17\", but must"},
+      {header + "1.23457E+11,1,2,1\n", "2: geometry_id is \"1.23457E+11\", which may have lost digits"},
+      {header + "7,7.60E+01,2,1\n7,1.03E+03,2,1\n", "3: channel0 is \"1.03E+03\", which may have lost digits"},
+      {header + "7,7.65E+01,2,1\n", "2: channel0 is \"7.65E+01\", but must be an integer"},
+      {header + "7,1E+200,2,1\n", "2: channel0 is \"1E+200\", but must be an integer"},
+      {header + "#N/A,1,2,1\n", "2: geometry_id is \"#N/A\""},
+      {header + "7,1,2,1" + two_cells, "2: the header has 4 fields, but this row has 7"},
+      {two_cells + "geometry_id,channel0,value\n", "4: the header has no column channel1"},
       {header + "-1,1,2,1\n", "2: geometry_id is \"-1\""},
       {header + "7,2147483648,2,1\n", "2: channel0 is \"2147483648\", but must be an integer from 0 to 2^31 - 1"},
       {header + "7,1.5,2,1\n", "2: channel0 is \"1.5\""},
