@@ -76,14 +76,12 @@ void run(const options& o) {
   const bool is_demo = o.input.empty();
   stopwatch watch;
 
-  std::vector<cell> cells = is_demo ? generate_event(15'000, 1) : read_cells(o.input);
+  const auto warn = [&](const char* text) {
+    std::fprintf(stderr, "heddle-clusters: warning: %s: %s\n", o.input.c_str(), text);
+  };
+  std::vector<cell> cells = is_demo ? generate_event(15'000, 1) : read_cells(o.input, warn);
   if (is_demo) {
     for (const cell& c : generate_spiral(0, 100'000)) cells.push_back(c);
-  } else if (ids_look_rounded(cells)) {
-    std::fprintf(stderr,
-                 "heddle-clusters: warning: %s: no id has more than 15 significant digits. If a spreadsheet rounded "
-                 "them, distinct modules have merged: keep that column as text\n",
-                 o.input.c_str());
   }
   watch.lap(is_demo ? "generate" : "read");
 

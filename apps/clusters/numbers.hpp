@@ -109,6 +109,9 @@ public:
         doubt_ = bad_field(row, c, "whose comma may mark decimals or thousands: use decimal points and no grouping");
     }
 
+    if (at == field.size()) has_integers_ = true;
+    else if (mark == '.' && !may_be_thousands(field, at)) is_sure_ = true;
+
     double number = 0;
     if (!parse(field, number) || !(std::abs(number) <= max_value)) {
       throw bad_field(row, c, "but must be a number such as 0.25, from -1e100 to 1e100");
@@ -126,6 +129,9 @@ public:
     if (doubt_ && !is_sure_) throw std::runtime_error{*doubt_};
   }
 
+  /// Whether it is like 950 and 11.810 throughout, as where a point marks thousands.
+  bool looks_grouped() const { return mark_ == '.' && has_integers_ && !is_sure_; }
+
 private:
   static bool may_be_thousands(std::string_view field, std::size_t mark) {
     const std::size_t first = field.find_first_not_of("+-");
@@ -134,7 +140,8 @@ private:
 
   std::string plain_;  // kept for its capacity
   char mark_ = 0;
-  bool is_sure_ = false;
+  bool is_sure_ = false;  ///< that the mark is not for thousands
+  bool has_integers_ = false;
   std::optional<std::runtime_error> doubt_;
 };
 

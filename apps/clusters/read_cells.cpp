@@ -123,9 +123,19 @@ bool is_another_header(const table& row) {
 /// As NumPy writes them. A spreadsheet's #N/A is none.
 bool is_comment(const table& row) { return row.fields.front().starts_with("# ") || row.fields.front() == "#"; }
 
+/// Whether there are ids of 17 digits or more, and all ids have only zeros after the 15 that a spreadsheet keeps.
+bool ids_look_rounded(std::span<const cell> cells) {
+  const auto is_cut = [](std::uint64_t id) {
+    while (id >= 1'000'000'000'000'000 && id % 10 == 0) id /= 10;
+    return id < 1'000'000'000'000'000;
+  };
+  return std::ranges::all_of(cells, is_cut, &cell::module) &&
+         std::ranges::any_of(cells, [](const cell& c) { return c.module >= 10'000'000'000'000'000; });
+}
+
 }  // namespace
 
-std::vector<cell> read_cells(const std::string& path) {
+std::vector<cell> read_cells(const std::string& path, const std::function<void(const char*)>& warn) {
   const std::string text = contents_of(path);
   table rows = find_header(path, text);
   layout columns = layout_of(rows);
@@ -153,16 +163,17 @@ std::vector<cell> read_cells(const std::string& path) {
   }
   for (const integer_column* integers : {&ids, &xs, &ys}) integers->require_sure();
   values.require_sure();
+  if (warn && ids_look_rounded(cells)) {
+    warn(
+        "no id has more than 15 significant digits. If a spreadsheet rounded them, distinct modules have merged: keep "
+        "that column as text");
+  }
+  if (warn && values.looks_grouped()) {
+    warn(
+        "every point in a value has three digits after it, and was read as a decimal point. If it marks thousands, "
+        "save the file with no grouping");
+  }
   return cells;
-}
-
-bool ids_look_rounded(std::span<const cell> cells) {
-  const auto is_cut = [](std::uint64_t id) {
-    while (id >= 1'000'000'000'000'000 && id % 10 == 0) id /= 10;
-    return id < 1'000'000'000'000'000;
-  };
-  return std::ranges::all_of(cells, is_cut, &cell::module) &&
-         std::ranges::any_of(cells, [](const cell& c) { return c.module >= 10'000'000'000'000'000; });
 }
 
 }  // namespace clusters

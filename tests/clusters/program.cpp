@@ -195,6 +195,16 @@ TEST(clusters_program, warns_of_ids_that_a_spreadsheet_rounded) {
   }
 }
 
+TEST(clusters_program, warns_of_points_that_may_mark_thousands) {
+  const std::string grouped = header + "7,0,0,950\n8,0,0,11.810\n";
+  const outcome result = cluster_text(grouped);
+  EXPECT_EQ(result.out, out_header + "7,1,950,0.0000,0.0000\n8,1,11.81,0.0000,0.0000\n");
+  EXPECT_NE(result.err.find("warning: in.csv: every point"), std::string::npos) << result.err;
+  for (const std::string& text : {header + "8,0,0,11.810\n", grouped + "9,0,0,0.125\n"}) {
+    EXPECT_EQ(cluster_text(text).err.find("warning"), std::string::npos) << text;
+  }
+}
+
 TEST(clusters_program, refuses_bad_arguments) {
   const folder here;
   here.write("in.csv", two_cells);
