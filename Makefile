@@ -5,6 +5,12 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 # tools/prerequisites.sh puts a newer CMake there if the system's is too old.
 export PATH := $(CURDIR)/build/tools/cmake/data/bin:$(PATH)
 
+# These builds are for this machine. If it has no GPU, one architecture shows that the device code compiles.
+HAS_GPU := $(shell nvidia-smi -L >/dev/null 2>&1 && echo yes)
+ifndef HAS_GPU
+export CUDAARCHS ?= 80
+endif
+
 define configure_and_build
 env cmake --preset $(1) $(CMAKE_ARGS)
 env MAKEFLAGS=--no-print-directory cmake --build --preset $(1) --parallel $(JOBS)
@@ -25,7 +31,7 @@ test:
 
 # For example: make bench CXX=clang++ OPT=-O2 ROWS='scan|matmul' ENTRANTS=group,dpcpp
 OPT ?= -O3
-GPU ?= $(shell nvidia-smi -L >/dev/null 2>&1 && echo auto || echo none)
+GPU ?= $(if $(HAS_GPU),auto,none)
 BENCH_BUILD = build/bench-$(notdir $(CXX))$(OPT)
 bench:
 	@CXX='$(CXX)' tools/prerequisites.sh --benchmarks

@@ -9,8 +9,9 @@ endfunction()
 
 # Sets HEDDLE_HIP_INCLUDE_DIR, which is all that HIP's NVIDIA platform consists of.
 function(_heddle_find_hip_headers)
-  find_path(HEDDLE_HIP_INCLUDE_DIR hip/hip_runtime.h
-            HINTS ${ROCM_PATH} ENV ROCM_PATH ENV HIP_PATH ${ARGN} PATHS /opt/rocm PATH_SUFFIXES include)
+  find_path(HEDDLE_HIP_INCLUDE_DIR hip/hip_runtime.h HINTS ${ROCM_PATH} ENV ROCM_PATH ENV HIP_PATH PATH_SUFFIXES include
+            NO_DEFAULT_PATH)
+  find_path(HEDDLE_HIP_INCLUDE_DIR hip/hip_runtime.h HINTS ${ARGN} PATHS /opt/rocm PATH_SUFFIXES include)
   if(NOT HEDDLE_HIP_INCLUDE_DIR)
     message(FATAL_ERROR "HEDDLE_GPU=hip needs hip/hip_runtime.h: install ROCm (Debian: libamdhip64-dev) or set ROCM_PATH")
   endif()
@@ -48,8 +49,11 @@ function(_heddle_choose_hip_compiler rocm)
 
   # Only ROCm's own clang knows where ROCm's parts are.
   find_path(HEDDLE_HIP_BITCODE_DIR ockl.bc HINTS ${rocm}/lib/${CMAKE_LIBRARY_ARCHITECTURE} ${rocm}/lib64 ${rocm}/lib ${rocm}
-            PATH_SUFFIXES amdgcn/bitcode)
+            PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} PATH_SUFFIXES amdgcn/bitcode)
   set(options --rocm-path=${rocm})
+  if(NOT rocm STREQUAL "/usr")  # clang looks in that ROCm last, and would find a distribution's HIP first
+    list(APPEND options -isystem ${HEDDLE_HIP_INCLUDE_DIR})
+  endif()
   if(HEDDLE_HIP_BITCODE_DIR)
     list(APPEND options --rocm-device-lib-path=${HEDDLE_HIP_BITCODE_DIR})
   endif()

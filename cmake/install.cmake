@@ -12,7 +12,7 @@ install(EXPORT heddle-targets NAMESPACE heddle:: DESTINATION ${package_dir})
 configure_file(cmake/heddle-config.cmake.in heddle-config.cmake @ONLY)
 write_basic_package_version_file(heddle-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/heddle-config.cmake ${PROJECT_BINARY_DIR}/heddle-config-version.cmake
-        cmake/heddle_driver_sources.cmake cmake/heddle_hip.cmake cmake/heddle_kernel_sources.cmake
+        cmake/heddle_driver_sources.cmake cmake/heddle_cuda.cmake cmake/heddle_hip.cmake cmake/heddle_kernel_sources.cmake
         DESTINATION ${package_dir})
 
 include(cmake/pkg_config.cmake)

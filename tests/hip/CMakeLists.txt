@@ -16,6 +16,12 @@ add_test(NAME hip.machine_code
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/read_machine_code.py
                  $<TARGET_OBJECTS:heddle-amd-kernels> ${CMAKE_HIP_COMPILER} ${both_widths})
 
+# What only the newest compiler, or only its intermediate code, shows.
+find_program(HEDDLE_NEWER_CLANG clang++-22)
+separate_arguments(hip_flags NATIVE_COMMAND "${CMAKE_HIP_FLAGS}")
+heddle_add_script_test(hip.memory_model ${HEDDLE_NEWER_CLANG} read_memory_model.py ${HEDDLE_NEWER_CLANG} ${hip_flags}
+                       -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/memory_model.hip)
+
 # The GPU half of the conformance suite, for a machine that would only skip its HIP tests. The host half costs more.
 function(add_amd_code name architectures)
   add_library(${name} OBJECT EXCLUDE_FROM_ALL)
@@ -48,3 +54,12 @@ endfunction()
 add_missing_toolchain_test(include hip/hip_runtime.h)
 add_missing_toolchain_test(library libamdhip64)
 add_missing_toolchain_test(program clang)
+
+# A ROCm whose header says that it was read.
+set(named ${CMAKE_CURRENT_BINARY_DIR}/named_rocm)
+file(WRITE ${named}/include/hip/hip_runtime.h "#error from_the_named_rocm\n")
+file(WRITE ${named}/include/hip/hip_version.h "#define HIP_VERSION_MAJOR 6\n")
+add_test(NAME hip.a_named_rocm_comes_before_the_systems
+         COMMAND ${CMAKE_COMMAND} --fresh -S ${PROJECT_SOURCE_DIR} -B with_named_rocm -G ${CMAKE_GENERATOR} -DHEDDLE_GPU=hip
+                 -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DROCM_PATH=${named})
+set_tests_properties(hip.a_named_rocm_comes_before_the_systems PROPERTIES PASS_REGULAR_EXPRESSION from_the_named_rocm)

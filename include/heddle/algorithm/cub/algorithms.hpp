@@ -7,6 +7,7 @@
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
+#include <cuda/std/functional>
 #include <heddle/algorithm/portable/merge_sort.hpp>
 #include <heddle/algorithm/portable/radix_sort.hpp>
 
@@ -34,6 +35,8 @@ struct with_cub : portable<Backends, cuda::launcher> {
 template <class T>
 concept cub_element = std::is_trivially_default_constructible_v<T> && sizeof(T) <= 32;
 
+inline constexpr bool has_transform_reduce = CUB_VERSION >= 200400;  // from CUDA 12.5 on
+
 /// Gives a function a result type that host code can name, which a `__device__` lambda lacks.
 template <class Result, class F>
 struct returning {
@@ -53,15 +56,16 @@ auto cub_operator(const Op& op) {
 }
 
 template <class B, class T, class In, class F, known_operator<T> Op>
-  requires cub_element<In>
+  requires(cub_element<In> && (has_transform_reduce || (std::same_as<In, T> && std::same_as<F, unchanged>)))
 void run_reduce(const with_cub<B>& on, const mapped<T, In, F>& in, std::size_t n, T* out, const T& init, const Op& op) {
   if (!on.takes(n)) return run_reduce(on.portably(), in, n, out, init, op);
   on.run("cub::DeviceReduce", n, [&](void* scratch, std::size_t& bytes, int count, cudaStream_t stream) {
     if constexpr (std::same_as<In, T> && std::same_as<F, unchanged>) {
       return cub::DeviceReduce::Reduce(scratch, bytes, in.data, out, count, cub_operator<T>(op), init, stream);
     } else {
-      return cub::DeviceReduce::TransformReduce(scratch, bytes, in.data, out, count, cub_operator<T>(op),
-                                                returning<T, F>{in.f}, init, stream);
+      using algorithms = std::conditional_t<never<In>, void, cub::DeviceReduce>;  // looked into only if this is used
+      return algorithms::TransformReduce(scratch, bytes, in.data, out, count, cub_operator<T>(op),
+                                         returning<T, F>{in.f}, init, stream);
     }
   });
 }

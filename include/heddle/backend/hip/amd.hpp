@@ -25,6 +25,13 @@ struct wavefront : gpu::common_backend {
     __builtin_amdgcn_wave_barrier();
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
   }
+  /// In a group of one wavefront, ROCm's `__syncthreads_count` skips its barrier, and with it the fences.
+  __device__ static std::uint32_t counting_barrier(bool predicate) {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+    const std::uint32_t count = common_backend::counting_barrier(predicate);
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+    return count;
+  }
   __device__ static mask ballot(mask members, bool predicate) {
     if constexpr (width == 64) return members & mask{__builtin_amdgcn_ballot_w64(predicate)};
     else return members & mask{__builtin_amdgcn_ballot_w32(predicate)};

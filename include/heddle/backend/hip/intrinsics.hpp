@@ -77,15 +77,27 @@ struct intrinsics {
   HEDDLE_DETAIL_FN static T fetch(T* object, T x, memory_order order, memory_scope scope) {
     using enum atomic_op;
     const ordered a{order, scope};
+#define HEDDLE_DETAIL_FETCH                                                                       \
+  if constexpr (Op == add) return __hip_atomic_fetch_add(object, x, a.how(), a.among());          \
+  else if constexpr (Op == min) return __hip_atomic_fetch_min(object, x, a.how(), a.among());     \
+  else if constexpr (Op == max) return __hip_atomic_fetch_max(object, x, a.how(), a.among());     \
+  else if constexpr (Op == bit_and) return __hip_atomic_fetch_and(object, x, a.how(), a.among()); \
+  else if constexpr (Op == bit_or) return __hip_atomic_fetch_or(object, x, a.how(), a.among());   \
+  else return __hip_atomic_fetch_xor(object, x, a.how(), a.among())
     if constexpr (Op == exchange) {
       auto* const at = reinterpret_cast<bits<T>*>(object);
       return __builtin_bit_cast(T, __hip_atomic_exchange(at, __builtin_bit_cast(bits<T>, x), a.how(), a.among()));
-    } else if constexpr (Op == add) return __hip_atomic_fetch_add(object, x, a.how(), a.among());
-    else if constexpr (Op == min) return __hip_atomic_fetch_min(object, x, a.how(), a.among());
-    else if constexpr (Op == max) return __hip_atomic_fetch_max(object, x, a.how(), a.among());
-    else if constexpr (Op == bit_and) return __hip_atomic_fetch_and(object, x, a.how(), a.among());
-    else if constexpr (Op == bit_or) return __hip_atomic_fetch_or(object, x, a.how(), a.among());
-    else return __hip_atomic_fetch_xor(object, x, a.how(), a.among());
+    } else {
+#if __has_cpp_attribute(clang::atomic)
+      // From clang 21 on, an atomic is taken to be on the GPU's own memory. On the host's, the instructions that it
+      // then gets lose updates: over PCIe, and for floats at any scope.
+      if (scope == memory_scope::system || !integer<T>) {
+        [[clang::atomic(fine_grained_memory, remote_memory)]] { HEDDLE_DETAIL_FETCH; }
+      }
+#endif
+      HEDDLE_DETAIL_FETCH;
+    }
+#undef HEDDLE_DETAIL_FETCH
   }
 
   __device__ static void wait_for_copy(pending_copy) { __syncthreads(); }
