@@ -29,6 +29,14 @@ function(heddle_add_test name)
   endif()
 endfunction()
 
+# Runs a program's tests of the CPU with each instruction set that kernels are compiled for.
+function(heddle_test_each_isa name program)
+  foreach(isa baseline avx2 avx512)
+    add_test(NAME ${name}.${isa} COMMAND ${program} --gtest_brief=1 --gtest_filter=*/cpu)
+    set_tests_properties(${name}.${isa} PROPERTIES ENVIRONMENT HEDDLE_CPU_ISA=${isa} SKIP_RETURN_CODE 77 TIMEOUT 600)
+  endforeach()
+endfunction()
+
 find_program(HEDDLE_PYTHON python3)
 find_program(HEDDLE_TEST_CLANG clang++-19)  # the tests read its errors and its syntax tree, which change with the version
 

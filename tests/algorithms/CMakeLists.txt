@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 heddle_batch(batch algorithms ${sources})
 heddle_add_test(heddle-algorithms KERNELS ${batch})
-target_compile_definitions(heddle-algorithms PRIVATE HEDDLE_NO_CPU_DISPATCH)
+heddle_test_each_isa(algorithms heddle-algorithms)
 
 # A few calls of each algorithm, for a build with a sanitizer, where all of them would take minutes.
 heddle_batch(sample sample use.cpp ../check/algorithms.cpp)

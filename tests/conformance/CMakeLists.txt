@@ -17,5 +17,8 @@ else()
   heddle_batch(batches rest ${rest})
 endif()
 heddle_add_test(heddle-conformance KERNELS ${batches} ${unoptimised})
-# One instruction set is a third of the compile time. tests/cpu covers the others.
-target_compile_definitions(heddle-conformance PRIVATE HEDDLE_NO_CPU_DISPATCH)
+heddle_test_each_isa(conformance heddle-conformance)
+
+add_test(NAME conformance.a_required_device_is_not_skipped
+         COMMAND sh -c [[! "$0" --gtest_filter=none]] $<TARGET_FILE:heddle-conformance>)
+set_tests_properties(conformance.a_required_device_is_not_skipped PROPERTIES ENVIRONMENT HEDDLE_REQUIRE_DEVICE=cuda:99)

@@ -27,6 +27,10 @@ for isa in 1 2; do
   expect ballot_group "vpmovmskb|kmov|vmovmskps"
   expect reduce_group "vaddps"
   expect scan_group "vaddps"
+  if [[ $code == *double_halves* ]]; then
+    expect double_halves "vcvtph2ps"
+    refuse double_halves "call"
+  fi
   expect index_by_data "ret"
   refuse index_by_data "scatter"
 done

@@ -80,6 +80,13 @@ struct index_by_data {
   }
 };
 
+#ifndef __CUDACC__  // which has no _Float16
+struct double_halves {
+  void operator()(heddle::id<1> i, _Float16* x) const { x[i] = static_cast<_Float16>(2.F * x[i]); }
+};
+void launch_on_halves(const heddle::queue& q, _Float16* x, std::size_t n) { q.parallel_for(n, double_halves{}, x); }
+#endif
+
 void launch_with_run_time_sizes(const heddle::queue& q, floats_out x, bench::volume_out v, heddle::range<3> size) {
   const auto tiles = heddle::cover(x.size(), size[2]);
   q.parallel_for_work_group(tiles, bench::triad_group{}, x, x, x);

@@ -1,6 +1,9 @@
 #include "support/device_test.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <heddle/backend/cpu/vector_loops.hpp>
 #include <optional>
 
 namespace test {
@@ -43,6 +46,27 @@ void register_tests(std::string label, std::optional<heddle::device> device) {
   }
 }
 
+std::string_view setting(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// HEDDLE_REQUIRE_DEVICE names a back end or a device, or is 1 for the GPU back end that was built.
+bool lacks_required_device(std::string_view built) {
+  const std::string_view required = setting("HEDDLE_REQUIRE_DEVICE");
+  if (required.empty() || required == "0") return false;
+  return std::ranges::none_of(heddle::devices(), [&](const heddle::device& device) {
+    return device.info().id == required || device.info().backend == (required == "1" ? built : required);
+  });
+}
+
+/// The library takes HEDDLE_CPU_ISA as a limit, and would run the tests on a lesser one.
+bool lacks_named_isa() {
+  using heddle::detail::cpu::best_isa, heddle::detail::cpu::isa;
+  const std::string_view name = setting("HEDDLE_CPU_ISA");
+  return (name == "avx2" && best_isa() != isa::avx2) || (name == "avx512" && best_isa() != isa::avx512);
+}
+
 }  // namespace
 
 bool add_device_test(const char* suite, const char* name, const char* file, int line, void (*body)(heddle::queue&)) {
@@ -59,6 +83,11 @@ bool has_width(const heddle::queue& q, std::uint32_t width) {
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   const std::string built = HEDDLE_BUILT_BACKEND;
+  if (!GTEST_FLAG_GET(list_tests)) {
+    if (test::lacks_required_device(built))
+      return std::puts("the device that HEDDLE_REQUIRE_DEVICE names is absent"), 1;
+    if (test::lacks_named_isa()) return std::puts("[  SKIPPED ] this CPU lacks what HEDDLE_CPU_ISA names"), 77;
+  }
   bool absent = built != "none";
   for (const heddle::device& device : heddle::devices()) {
     test::register_tests(device.info().id, device);
