@@ -119,22 +119,23 @@ void exclusive_scan(const queue& q, In&& in, Out&& out, const detail::value_of<O
 /// Copies the elements that satisfy `predicate`, in order, and sets `count[0]` to their number. The host cannot know
 /// that number yet, so `out` needs room for all of `in`; the rest of it stays as it was.
 template <class Backends = detail::compiled_backends, detail::algorithm::sequence In,
-          detail::algorithm::output_of<detail::value_of<In>> Out, detail::algorithm::output_of<std::size_t> Count,
+          detail::algorithm::output_of<detail::value_of<In>> Out, detail::algorithm::output Count,
           detail::algorithm::function<bool, detail::value_of<In>> Predicate>
 void copy_if(const queue& q, In&& in, Out&& out, Count&& count, const Predicate& predicate) {
   namespace a = detail::algorithm;
-  a::select<Backends>("copy_if", q, a::reading(q, in), a::writing(q, out), a::writing(q, count), [&](const auto& on) {
-    return a::satisfies<std::remove_cvref_t<decltype(on.lambda(predicate))>>{on.lambda(predicate)};
-  });
+  a::select<Backends>("copy_if", q, a::reading(q, in), a::writing(q, out), a::counting_in(q, count),
+                      [&](const auto& on) {
+                        return a::satisfies<std::remove_cvref_t<decltype(on.lambda(predicate))>>{on.lambda(predicate)};
+                      });
 }
 
 /// As `copy_if`, for the first of each run of neighbours that are `==`.
 template <class Backends = detail::compiled_backends, detail::algorithm::sequence In,
-          detail::algorithm::output_of<detail::value_of<In>> Out, detail::algorithm::output_of<std::size_t> Count>
+          detail::algorithm::output_of<detail::value_of<In>> Out, detail::algorithm::output Count>
   requires std::equality_comparable<detail::value_of<In>>
 void unique(const queue& q, In&& in, Out&& out, Count&& count) {
   namespace a = detail::algorithm;
-  a::select<Backends>("unique", q, a::reading(q, in), a::writing(q, out), a::writing(q, count),
+  a::select<Backends>("unique", q, a::reading(q, in), a::writing(q, out), a::counting_in(q, count),
                       [](const auto&) { return a::starts_run{}; });
 }
 
@@ -142,8 +143,8 @@ void unique(const queue& q, In&& in, Out&& out, Count&& count) {
 /// the number of runs. Both outputs need room for all of the input.
 template <class Backends = detail::compiled_backends, detail::algorithm::sequence Keys,
           detail::algorithm::sequence Values, detail::algorithm::output_of<detail::value_of<Keys>> KeysOut,
-          detail::algorithm::output_of<detail::value_of<Values>> ValuesOut,
-          detail::algorithm::output_of<std::size_t> Count, detail::algorithm::operator_for<detail::value_of<Values>> Op>
+          detail::algorithm::output_of<detail::value_of<Values>> ValuesOut, detail::algorithm::output Count,
+          detail::algorithm::operator_for<detail::value_of<Values>> Op>
   requires std::equality_comparable<detail::value_of<Keys>>
 void reduce_by_key(const queue& q, Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&& values_out,
                    Count&& count, const Op& op) {
@@ -152,13 +153,13 @@ void reduce_by_key(const queue& q, Keys&& keys, Values&& values, KeysOut&& keys_
   a::check("reduce_by_key",
            {a::operand{"keys", a::reading(q, keys), n}, a::operand{"values", a::reading(q, values), n}},
            {a::operand{"keys_out", a::writing(q, keys_out), n}, a::operand{"values_out", a::writing(q, values_out), n},
-            a::operand{"count", a::writing(q, count), 1}});
+            a::operand{"count", a::counting_in(q, count), 1}});
   const a::run_writer<detail::value_of<Keys>, detail::value_of<Values>> writer{{keys_out.data(), values_out.data()},
-                                                                               count.data()};
+                                                                               a::counting_in(q, count).data()};
   a::dispatch<Backends>(q, n, [&](const auto& on) {
     run_reduce_by_key(on, a::reading(q, keys), a::reading(q, values).data(), writer, on.lambda(op));
   });
-  if (n == 0) q.fill(view{count.data(), 1}, 0);
+  if (n == 0) q.fill(view{writer.count, 1}, 0);
 }
 
 /// Sets `bins[b]` to the number of elements for which `bin_of` gives b. Other results, negative ones too, are not

@@ -241,6 +241,20 @@ DEVICE_TEST(atomic_ref, each_operation_on_floats) {
   expect_each_operation<double>(q);
 }
 
+DEVICE_TEST(atomic_ref, adds_subnormals_as_the_manual_says) {
+  auto narrow = q.upload({0.F});
+  auto wide = q.upload({0.});
+  q.parallel_for(
+      4, HEDDLE_LAMBDA((auto, view<float> x, view<double> y) {
+        atomic_ref{x[0]}.fetch_add(0x1p-133F);
+        atomic_ref{y[0]}.fetch_add(0x1p-1030);
+      }),
+      narrow, wide);
+  const bool is_nvidia = q.get_device().info().name.starts_with("NVIDIA") || q.get_device().info().backend == "cuda";
+  EXPECT_EQ(q.download(narrow)[0], is_nvidia ? 0 : 0x1p-131F);
+  EXPECT_EQ(q.download(wide)[0], 0x1p-1028);
+}
+
 DEVICE_TEST(atomic_ref, loses_no_update_under_contention) {
   expect_no_lost_update<std::int32_t>(q);
   expect_no_lost_update<double>(q);

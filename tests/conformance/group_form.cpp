@@ -162,6 +162,40 @@ struct assign_in_sub_groups {
   }
 };
 
+/// In each kind of item loop some items assign, and each kind sets its own bit of the result.
+struct assign_in_item_loops {
+  HEDDLE_FN void operator()(auto group, view<int> out) const {
+    auto best = private_memory<int>(group, 0);
+    auto next = private_memory<int>(group, 0);
+    const auto offer = [&](int bit) {
+      group.parallel_for_work_item([&](auto item) { next(item) = best(item) | bit; });
+    };
+    const auto odd_items_take = [&](auto item) {
+      if (item.get_physical_local_linear_id() % 2 == 1) best = next;
+    };
+    const std::size_t size = group.get_local_linear_range();
+    offer(1);
+    group.parallel_for_work_item(odd_items_take);
+    offer(2);
+    group.parallel_for_work_item(size - 2, odd_items_take);
+    offer(4);
+    group.parallel_for_work_item(2 * size + 1, odd_items_take);
+    offer(8);
+    group.parallel_for_work_item(heddle::range{3, size}, odd_items_take);
+    offer(16);
+    group.parallel_for_sub_group(
+        [&](auto lanes) { lanes.parallel_for_work_item(typename decltype(lanes)::mask_type{0b11}, odd_items_take); });
+    offer(32);
+    group.single([&] { best = next; });
+    offer(64);
+    group.parallel_for_work_item([&](auto item) {
+      const auto copy = next;
+      if (item.get_local_linear_id() == 2) best = copy;
+      out[item.get_global_id()] = best(item);
+    });
+  }
+};
+
 /// Packs each sub-group's multiples of three at the start of its part of `out`.
 struct pack_by_mask {
   HEDDLE_FN void operator()(auto group, view<int> out) const {
@@ -243,6 +277,18 @@ DEVICE_TEST(private_memory, keeps_numbers_arrays_and_structs_across_loops) {
     const int rank = i % 45;
     for (const int value : {100 + 2 * rank, 100 + rank, 5, rank * (3 + rank % 3)}) expected.push_back(value);
   }
+  EXPECT_EQ(q.download(out), expected);
+}
+
+DEVICE_TEST(private_memory, assignment_in_an_item_loop_reaches_only_that_item) {
+  const auto width = static_cast<int>(q.get_device().info().default_sub_group_size);
+  const int size = width + 4;
+  heddle::buffer<int> out{q, size};
+  q.parallel_for_work_group(grid{1, size}, assign_in_item_loops{}, out);
+  ints expected(size);
+  for (int i = 1; i < size; i += 2) expected[i] = 1 + (i < size - 2 ? 2 : 0) + 4 + 8 + (i % width == 1 ? 16 : 0);
+  expected[0] = 32;
+  expected[2] = 64;
   EXPECT_EQ(q.download(out), expected);
 }
 

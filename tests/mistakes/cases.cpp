@@ -251,3 +251,84 @@ void collective_that_a_back_end_lacks(const unfinished_team& team) {
   // wrong: heddle::detail::team_count(team, true);
   // error: this back end's collectives lack the run(op, team, ...)
 }
+
+template <class Column>
+struct columns { Column x, y; };
+void struct_of_buffers(heddle::queue& q, columns<heddle::buffer<float>>& all) {
+  q.parallel_for(3, HEDDLE_LAMBDA((auto, auto) {}), columns<floats>{all.x, all.y});
+  // wrong: q.parallel_for(3, HEDDLE_LAMBDA((auto, auto) {}), all);
+  // error: as a struct of buffers does: pass a struct of their view()s
+}
+
+void vector_of_buffers(heddle::queue& q, std::vector<heddle::buffer<float>>& all) {
+  q.parallel_for(3, HEDDLE_LAMBDA((auto, auto) {}), std::array{all[0].view(), all[1].view()});
+  // wrong: q.parallel_for(3, HEDDLE_LAMBDA((auto, auto) {}), all);
+  // error: pass a std::array of their view()s
+}
+
+void tuple_of_views(heddle::queue& q, floats x) {
+  q.parallel_for(3, HEDDLE_LAMBDA((auto, auto...) {}), x, x);
+  // wrong: q.parallel_for(3, HEDDLE_LAMBDA((auto, auto...) {}), std::tuple{x, x});
+  // error: std::tuple and std::pair are not trivially copyable
+}
+
+struct weight {
+  weight() = default;
+  weight(const weight&) = default;
+  // wrong: weight(const weight&) {}
+  // error: may have its own copy constructor
+};
+void argument_with_copy_constructor(heddle::queue& q) { q.parallel_for(3, HEDDLE_LAMBDA((auto, auto) {}), weight{}); }
+
+#include <heddle/algorithm.hpp>
+void count_of_32_bits(heddle::queue& q, floats in, floats out, std::size_t* wide, [[maybe_unused]] unsigned* narrow) {
+  heddle::copy_if(q, in, out, heddle::view{wide, 1}, HEDDLE_LAMBDA((float x) { return x > 0; }));
+  // wrong: heddle::copy_if(q, in, out, heddle::view{narrow, 1}, HEDDLE_LAMBDA((float x) { return x > 0; }));
+  // error: give it a heddle::buffer<std::size_t>
+}
+
+void view_of_a_temporary(heddle::queue& q) {
+  q.fill(floats{q.upload({1.f})}, 2.f);
+  // wrong: floats dangling = q.upload({1.f});
+  // clang adds: will be destroyed at the end of the full-expression
+}
+
+struct sum_from_zero {
+  HEDDLE_FN void operator()(auto item, floats x) const {
+    x[0] = heddle::reduce_over_group(item.get_group(), 0.5f, 0.f, heddle::plus<>{});
+    // wrong: x[0] = heddle::reduce_over_group(item.get_group(), _Float16(0.5), 0, heddle::plus<>{});
+    // error: an integer initial value would truncate
+  }
+};
+void integer_start_for_fractions(heddle::queue& q, floats x) { q.parallel_for(groups, sum_from_zero{}, x); }
+
+struct sum_of_longs {
+  HEDDLE_FN void operator()(auto item, long* x) const {
+    x[0] = heddle::reduce_over_group(item.get_group(), x[1], 0L, heddle::plus<>{});
+    // wrong: x[0] = heddle::reduce_over_group(item.get_group(), x[1], 0, heddle::plus<>{});
+    // error: combined in the initial value's type
+  }
+};
+void start_narrower_than_the_values(heddle::queue& q, long* x) { q.parallel_for(groups, sum_of_longs{}, x); }
+
+struct scan_into_floats {
+  HEDDLE_FN void operator()(auto item, [[maybe_unused]] const int* counts, floats x) const {
+    heddle::joint_exclusive_scan(item.get_group(), counts, counts + 9, x.data(), 0, heddle::plus<>{});
+    // wrong: heddle::joint_exclusive_scan(item.get_group(), x.begin(), x.end(), x.data(), 0, heddle::plus<>{});
+    // error: an integer initial value would truncate
+  }
+};
+void integer_start_of_a_joint_scan(heddle::queue& q, floats x) { q.parallel_for(groups, scan_into_floats{}, nullptr, x); }
+
+struct scan_into_ints {
+  HEDDLE_FN void operator()(auto item, floats x, int* sums) const {
+    heddle::joint_inclusive_scan(item.get_group(), x.begin(), x.end(), sums, heddle::plus<>{}, 0.f);
+    // wrong: heddle::joint_inclusive_scan(item.get_group(), x.begin(), x.end(), sums, heddle::plus<>{}, 0);
+    // error: combined in the initial value's type
+  }
+};
+void integer_start_and_result(heddle::queue& q, floats x) { q.parallel_for(groups, scan_into_ints{}, x, nullptr); }
+
+void spans_as_parameters(heddle::queue& q, heddle::buffer<float>& x) {
+  q.parallel_for(groups, HEDDLE_LAMBDA((auto, std::span<const float>, std::span<int>) {}), x, heddle::local_memory<int>(3));
+}

@@ -1,7 +1,7 @@
 """check.py <g++, clang or nvcc> <compiler> <option>...
 
 Fails unless cases.cpp compiles, and each of its mistakes gives a single error with the words that it expects.
-Where clang cannot be kept from a second error, `clang adds:` names it.
+Where clang cannot be kept from a second error, `clang adds:` names it. heddle's warnings count as errors.
 nvcc is slow, so it tries only the cases with an `nvcc error:`.
 """
 import pathlib
@@ -12,14 +12,17 @@ import tempfile
 
 HERE = pathlib.Path(__file__).resolve().parent
 kind, *compiler = sys.argv[1:]
-compiler += [f"-I{HERE.parent.parent / 'include'}", "-DHEDDLE_NO_CPU_DISPATCH"]
+compiler += ["-isystem", HERE.parent.parent / "include", "-DHEDDLE_NO_CPU_DISPATCH"]  # as an installed heddle is
+compiler += {"g++": ["-Werror=deprecated-declarations"], "clang": ["-Werror=deprecated-declarations", "-Werror=dangling"],
+             "nvcc": []}[kind]
 
 
 def errors_in(text, *options):
     """Compiles `text`. Gives what each error says, and all that the compiler printed."""
     source = work / "case.cpp"
     source.write_text(text)
-    run = subprocess.run([*compiler, *options, source], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    run = subprocess.run([*compiler, *options, source], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+                         check=False)
     lines = run.stdout.splitlines()
     errors = [line for line in lines if re.search(r"^\S+ (fatal )?error( #\S+)?:", line)]
     return errors or ([f"exit status {run.returncode}"] if run.returncode else []), run.stdout

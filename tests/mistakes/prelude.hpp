@@ -2,6 +2,8 @@
 #pragma once
 
 #include <heddle/heddle.hpp>
+#include <span>
+#include <tuple>
 #include <vector>
 
 using floats = heddle::view<float>;

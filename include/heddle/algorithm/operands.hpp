@@ -24,6 +24,14 @@ view<const value_of<M>> reading(const queue& q, M& m) {
   return algorithm::writing(q, m);
 }
 
+template <output M>
+view<std::size_t> counting_in(const queue& q, M& count) {
+  static_assert(output_of<M, std::size_t>,
+                "heddle: a count may pass 2^32: give it a heddle::buffer<std::size_t>, or a view of one");
+  if constexpr (output_of<M, std::size_t>) return algorithm::writing(q, count);
+  else return {};
+}
+
 /// An argument of an algorithm, for the compiled checks.
 struct operand {
   template <class T>

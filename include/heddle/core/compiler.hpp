@@ -33,6 +33,14 @@
 #define HEDDLE_DETAIL_HOST_DEVICE
 #endif
 
+// After a member function whose result points into its object: clang warns if that is a temporary and the result is
+// kept.
+#if defined(__clang__) && !defined(HEDDLE_DETAIL_NVCC)
+#define HEDDLE_DETAIL_LIFETIMEBOUND [[clang::lifetimebound]]
+#else
+#define HEDDLE_DETAIL_LIFETIMEBOUND
+#endif
+
 // Bit reversal, where the compiler has it.
 #if defined(__CUDA_ARCH__) && defined(HEDDLE_DETAIL_NVCC)
 #define HEDDLE_DETAIL_REVERSE32 __brev

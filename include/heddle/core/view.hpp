@@ -2,6 +2,7 @@
 
 #include <heddle/core/check_hooks.hpp>
 #include <heddle/core/range.hpp>
+#include <span>
 #include <type_traits>
 
 namespace heddle {
@@ -160,3 +161,9 @@ template <class T>
 view(T*, detail::braced<3>, detail::braced<3> = {}) -> view<T, 3>;
 
 }  // namespace heddle
+
+namespace std::ranges {
+/// Lets a temporary view, such as a kernel's local memory, become a std::span.
+template <class T>
+inline constexpr bool enable_borrowed_range<heddle::view<T>> = true;
+}  // namespace std::ranges

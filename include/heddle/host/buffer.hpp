@@ -106,21 +106,25 @@ public:
   range<N> extents() const { return extents_; }
   memory_kind kind() const { return impl_.kind(); }
 
-  T* data() { return static_cast<T*>(impl_.data()); }
-  const T* data() const { return static_cast<const T*>(impl_.data()); }
-  heddle::view<T, N> view() { return {data(), extents_}; }
-  heddle::view<const T, N> view() const { return {data(), extents_}; }
-  operator heddle::view<T, N>() { return view(); }
-  operator heddle::view<const T, N>() const { return view(); }
+  T* data() HEDDLE_DETAIL_LIFETIMEBOUND { return static_cast<T*>(impl_.data()); }
+  const T* data() const HEDDLE_DETAIL_LIFETIMEBOUND { return static_cast<const T*>(impl_.data()); }
+  heddle::view<T, N> view() HEDDLE_DETAIL_LIFETIMEBOUND { return {data(), extents_}; }
+  heddle::view<const T, N> view() const HEDDLE_DETAIL_LIFETIMEBOUND { return {data(), extents_}; }
+  operator heddle::view<T, N>() HEDDLE_DETAIL_LIFETIMEBOUND { return view(); }
+  operator heddle::view<const T, N>() const HEDDLE_DETAIL_LIFETIMEBOUND { return view(); }
 
-  auto subview(const id<N>& offset, const range<N>& extents) { return view().subview(offset, extents); }
-  auto subview(const id<N>& offset, const range<N>& extents) const { return view().subview(offset, extents); }
-  auto row(std::size_t i)
+  auto subview(const id<N>& offset, const range<N>& extents) HEDDLE_DETAIL_LIFETIMEBOUND {
+    return view().subview(offset, extents);
+  }
+  auto subview(const id<N>& offset, const range<N>& extents) const HEDDLE_DETAIL_LIFETIMEBOUND {
+    return view().subview(offset, extents);
+  }
+  auto row(std::size_t i) HEDDLE_DETAIL_LIFETIMEBOUND
     requires(N == 2)
   {
     return view().row(i);
   }
-  auto row(std::size_t i) const
+  auto row(std::size_t i) const HEDDLE_DETAIL_LIFETIMEBOUND
     requires(N == 2)
   {
     return view().row(i);

@@ -41,7 +41,7 @@ public:
   range<N> extents() const { return extents_; }
 
   /// For work that is submitted to `q` while the table lives.
-  heddle::view<const T, N> view(const queue& q) const {
+  heddle::view<const T, N> view(const queue& q) const HEDDLE_DETAIL_LIFETIMEBOUND {
     return {empty() ? nullptr : static_cast<const T*>(detail::table_data(*impl_, q)), extents_};
   }
 

@@ -20,6 +20,12 @@ HEDDLE_DETAIL_FN void call_with(F& f, Argument&& argument) {
   f(argument);
 }
 
+/// Tells a back end that loops over the items whose private memory a whole assignment now means.
+template <class Body, class Team>
+HEDDLE_DETAIL_FN void begin_turn([[maybe_unused]] const Team& team, [[maybe_unused]] std::uint32_t item) {
+  if constexpr (!per_item_team<Team>) team.backend.template begin_turn<Body, Team::shape_type::capacity>(item);
+}
+
 /// The loops of a group or a sub-group. `Self` has `team_`, `position_of_group()` and `Dimensions` dimensions.
 template <class Self, int Dimensions>
 class item_loops : has_item_loops {
@@ -36,6 +42,7 @@ public:
     auto group = self().position_of_group();
     auto team = team_of(self());
     team_for_each(team, [&](const id<Dimensions>& member, std::uint32_t item) HEDDLE_DETAIL_FLATTEN {
+      begin_turn<F>(team, item);
       physical_item physical{group, team, member, item};
       call_with(f, loop_item{physical, physical.get_physical_local_id(), group.get_local_range(), item, 0});
     });
@@ -75,6 +82,7 @@ public:
     auto team = team_of(self());
     team_for_each_nested(
         team, logical, [&](const id<N>& position, std::uint32_t rank, std::uint32_t pass) HEDDLE_DETAIL_FLATTEN {
+          begin_turn<F>(team, team.first() + rank);
           call_with(f, loop_item{physical_item{group, team, id<1>{rank}, team.first() + rank}, position, logical,
                                  static_cast<std::uint32_t>(linearize(position, logical)), pass});
         });
@@ -118,6 +126,7 @@ private:
     auto team = team_of(self());
     range<Dimensions> size = self().get_local_range();
     team_for_each(team, bounds, [&](const id<Dimensions>& member, std::uint32_t item) HEDDLE_DETAIL_FLATTEN {
+      begin_turn<F>(team, item);
       take_turn(physical_item{group, team, member, item}, logical, size, tile * size + member, tile, member, f);
     });
   }
@@ -130,6 +139,7 @@ private:
     team_for_each_turn(
         team, logical,
         [&](const auto& position, const auto& tile, const auto& member, std::uint32_t item) HEDDLE_DETAIL_FLATTEN {
+          begin_turn<F>(team, item);
           take_turn(physical_item{group, team, member, item}, logical, size, position, tile, member, f);
         });
   }
@@ -173,6 +183,7 @@ public:
   HEDDLE_DETAIL_FN void parallel_for_work_item(no_barrier_tag, lane_mask<Team::width> lanes, F&& f) const {
     lanes &= lanes.first(team_.size());
     team_for_each_lane(team_, lanes, [&](std::uint32_t lane, std::size_t rank) HEDDLE_DETAIL_FLATTEN {
+      begin_turn<F>(team_, team_.first() + lane);
       call_with(f, loop_item{physical_item{group_, team_, id<1>{lane}, team_.first() + lane}, id<1>{rank},
                              range<1>{lanes.count()}, static_cast<std::uint32_t>(rank), 0});
     });

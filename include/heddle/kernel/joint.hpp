@@ -26,14 +26,15 @@ struct passing {
 template <scan_kind Kind, class Group, class In, class Out, class Init, class Op>
 HEDDLE_DETAIL_FN Out* joint_scan(const Group& g, const In* first, const In* last, Out* result, const Init& init,
                                  const Op& op) {
-  team_joint_scan<accumulator<Out, Init, Op>, Kind>(team_of(g), first, length(first, last), result, init, op);
+  team_joint_scan<accumulator<In, Init, Op, Out>, Kind>(team_of(g), first, length(first, last), result, init, op);
   return result + length(first, last);
 }
 
 }  // namespace detail
 
 template <concepts::group Group, concepts::device_copyable In, concepts::device_copyable T, detail::operator_on<T> Op>
-HEDDLE_DETAIL_FN T joint_reduce(const Group& g, const In* first, const In* last, T init, Op op) {
+HEDDLE_DETAIL_FN T joint_reduce(const Group& g, const In* first, const In* last, T init, Op op,
+                                detail::check_init<T, In> = {}) {
   using accumulator = detail::accumulator<In, T, Op>;
   return detail::team_joint_reduce<accumulator>(detail::team_of(g), first, detail::length(first, last), init, op);
 }
@@ -70,16 +71,16 @@ HEDDLE_DETAIL_FN bool joint_none_of(const Group& g, const In* first, const In* l
 
 template <concepts::group Group, concepts::device_copyable In, concepts::device_copyable Out, class Op,
           concepts::device_copyable T = detail::no_init>
-  requires detail::operator_on<Op, detail::accumulator<Out, T, Op>>
+  requires detail::operator_on<Op, detail::accumulator<In, T, Op, Out>>
 HEDDLE_DETAIL_FN Out* joint_inclusive_scan(const Group& g, const In* first, const In* last, Out* result, Op op,
-                                           T init = {}) {
+                                           T init = {}, detail::check_init<T, In, Out> = {}) {
   return detail::joint_scan<detail::scan_kind::inclusive>(g, first, last, result, init, op);
 }
 
 template <concepts::group Group, concepts::device_copyable In, concepts::device_copyable Out,
           concepts::device_copyable T, detail::operator_on<T> Op>
-HEDDLE_DETAIL_FN Out* joint_exclusive_scan(const Group& g, const In* first, const In* last, Out* result, T init,
-                                           Op op) {
+HEDDLE_DETAIL_FN Out* joint_exclusive_scan(const Group& g, const In* first, const In* last, Out* result, T init, Op op,
+                                           detail::check_init<T, In, Out> = {}) {
   return detail::joint_scan<detail::scan_kind::exclusive>(g, first, last, result, init, op);
 }
 

@@ -11,7 +11,7 @@
 #pragma once
 
 #include <heddle/core/check_hooks.hpp>
-#include <heddle/core/operators.hpp>
+#include <heddle/kernel/accumulator.hpp>
 #include <heddle/kernel/operands.hpp>
 
 namespace heddle {
@@ -27,18 +27,6 @@ namespace detail {
 
 template <class Op, class T>
 concept operator_on = std::invocable<const Op&, const T&, const T&>;
-
-/// The type in which values of type `Element` are combined.
-template <class Element, class Init, class Op>
-struct accumulator_type {
-  using type = std::conditional_t<std::same_as<Init, no_init>, Element, Init>;
-  static_assert(!(real<Element> && integer<type>),
-                "heddle: an integer initial value would truncate these floating-point values: write it as 0.f or 0.0");
-  static_assert(!(std::same_as<type, bool> && operator_of<Op, plus, bool>),
-                "heddle: a sum of bools needs an initial value of the type to count in, such as 0");
-};
-template <class Element, class Init, class Op>
-using accumulator = typename accumulator_type<Element, Init, Op>::type;
 
 template <scan_kind Kind, bool WithTotal, class Group, class X, class Init, class Op>
 HEDDLE_DETAIL_FN auto scan(const Group& g, const X& x, const Init& init, const Op& op) {
@@ -62,7 +50,8 @@ HEDDLE_DETAIL_FN auto reduce_over_group(const Group& g, const X& x, Op op) {
 }
 
 template <concepts::group Group, detail::per_item<Group> X, concepts::device_copyable T, detail::operator_on<T> Op>
-HEDDLE_DETAIL_FN T reduce_over_group(const Group& g, const X& x, T init, Op op) {
+HEDDLE_DETAIL_FN T reduce_over_group(const Group& g, const X& x, T init, Op op,
+                                     detail::check_init<T, detail::element_in<X>> = {}) {
   using accumulator = detail::accumulator<detail::element_in<X>, T, Op>;
   HEDDLE_DETAIL_CHECK(uniform("the initial value", init));
   return detail::combine(op, init, detail::team_reduce<accumulator>(detail::team_of(g), detail::operand(x), op));
@@ -71,13 +60,15 @@ HEDDLE_DETAIL_FN T reduce_over_group(const Group& g, const X& x, T init, Op op) 
 /// For each value, those up to and including it combined.
 template <concepts::group Group, detail::per_item<Group> X, class Op, concepts::device_copyable T = detail::no_init>
   requires detail::operator_on<Op, detail::accumulator<detail::element_in<X>, T, Op>>
-HEDDLE_DETAIL_FN auto inclusive_scan_over_group(const Group& g, const X& x, Op op, T init = {}) {
+HEDDLE_DETAIL_FN auto inclusive_scan_over_group(const Group& g, const X& x, Op op, T init = {},
+                                                detail::check_init<T, detail::element_in<X>> = {}) {
   return detail::scan<detail::scan_kind::inclusive, false>(g, x, init, op);
 }
 
 /// For each value, `init` and those before it combined.
 template <concepts::group Group, detail::per_item<Group> X, concepts::device_copyable T, detail::operator_on<T> Op>
-HEDDLE_DETAIL_FN auto exclusive_scan_over_group(const Group& g, const X& x, T init, Op op) {
+HEDDLE_DETAIL_FN auto exclusive_scan_over_group(const Group& g, const X& x, T init, Op op,
+                                                detail::check_init<T, detail::element_in<X>> = {}) {
   return detail::scan<detail::scan_kind::exclusive, false>(g, x, init, op);
 }
 
@@ -94,12 +85,14 @@ HEDDLE_DETAIL_FN auto exclusive_scan_over_group(const Group& g, const X& x, Op o
 
 template <concepts::group Group, detail::per_item<Group> X, class Op, concepts::device_copyable T = detail::no_init>
   requires detail::operator_on<Op, detail::accumulator<detail::element_in<X>, T, Op>>
-HEDDLE_DETAIL_FN auto inclusive_scan_with_total(const Group& g, const X& x, Op op, T init = {}) {
+HEDDLE_DETAIL_FN auto inclusive_scan_with_total(const Group& g, const X& x, Op op, T init = {},
+                                                detail::check_init<T, detail::element_in<X>> = {}) {
   return detail::scan<detail::scan_kind::inclusive, true>(g, x, init, op);
 }
 
 template <concepts::group Group, detail::per_item<Group> X, concepts::device_copyable T, detail::operator_on<T> Op>
-HEDDLE_DETAIL_FN auto exclusive_scan_with_total(const Group& g, const X& x, T init, Op op) {
+HEDDLE_DETAIL_FN auto exclusive_scan_with_total(const Group& g, const X& x, T init, Op op,
+                                                detail::check_init<T, detail::element_in<X>> = {}) {
   return detail::scan<detail::scan_kind::exclusive, true>(g, x, init, op);
 }
 

@@ -18,20 +18,48 @@ concept launchable =
     std::is_class_v<Kernel> && copies_to_device<Kernel> &&
     (... && (kernel_argument<Args> && !(Form == kernel_form::flat && argument_traits<Args>::needs_group)));
 
+template <class Arg>
+void explain_argument() {
+  if constexpr (kernel_argument<Arg>) {
+    return;
+  } else if constexpr (std::is_array_v<Arg>) {
+    static_assert(never<Arg>, "heddle: a plain array is not copied to a kernel: pass a std::array, or q.upload(array)");
+  } else if constexpr (requires(const Arg& c) {
+                         requires concepts::device_copyable<std::remove_cvref_t<decltype(*c.begin())>>;
+                       }) {
+    static_assert(never<Arg>,
+                  "heddle: a kernel argument must be trivially copyable: for a container, pass q.upload(container)");
+  } else if constexpr (requires(const Arg& c) { c.begin(); }) {
+    static_assert(never<Arg>,
+                  "heddle: this container's elements are not trivially copyable: for buffers, pass a std::array of "
+                  "their view()s");
+  } else if constexpr (!std::is_copy_constructible_v<Arg>) {
+    static_assert(
+        never<Arg>,
+        "heddle: this argument owns what it holds, as a struct of buffers does: pass a struct of their view()s");
+  } else if constexpr (requires { std::tuple_size<Arg>::value; }) {
+    static_assert(never<Arg>,
+                  "heddle: std::tuple and std::pair are not trivially copyable: pass the members one by one, or in a "
+                  "plain struct");
+  } else {
+    static_assert(never<Arg>,
+                  "heddle: a kernel argument is copied as bytes, so neither it nor a member may have its own copy "
+                  "constructor, assignment or destructor, or a virtual function: default them, and hold views in place "
+                  "of containers");
+  }
+}
+
 template <class Kernel, class... Args>
 void explain_unlaunchable() {
   if constexpr (!std::is_class_v<Kernel>) {
     static_assert(never<Kernel>, "heddle: a function is not a kernel: call it from a HEDDLE_LAMBDA or a struct");
   } else if constexpr (!copies_to_device<Kernel>) {
     static_assert(never<Kernel>,
-                  "heddle: all that a kernel holds or captures must be trivially copyable: in place of a container, "
+                  "heddle: all that a kernel holds or captures must be trivially copyable, unlike a std::tuple or a "
+                  "type with its own copy constructor: in place of a container, "
                   "give it a buffer's view()");
-  } else if constexpr ((... || std::is_array_v<Args>)) {
-    static_assert(never<Kernel>,
-                  "heddle: a plain array is not copied to a kernel: pass a std::array, or q.upload(array)");
   } else if constexpr (!(... && kernel_argument<Args>)) {
-    static_assert(never<Kernel>,
-                  "heddle: a kernel argument must be trivially copyable: for a container, pass q.upload(container)");
+    (..., explain_argument<Args>());
   } else {
     static_assert(never<Kernel>, "heddle: a flat kernel has no groups, so no local memory: launch it on a grid");
   }

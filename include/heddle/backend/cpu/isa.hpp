@@ -60,7 +60,7 @@ template <class Job, class... Args>
 auto best_entry() -> void (*)(Args...) {
 #if defined(HEDDLE_DETAIL_DISPATCH) && !defined(__AVX512F__)
   if (best_isa() == isa::avx512) return compiled_for<isa::avx512>::call<Job, Args...>;
-#ifndef __AVX2__
+#if !defined(__AVX2__) || !defined(__FMA__) || !defined(__F16C__)
   if (best_isa() == isa::avx2) return compiled_for<isa::avx2>::call<Job, Args...>;
 #endif
 #endif

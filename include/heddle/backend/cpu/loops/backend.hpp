@@ -60,6 +60,14 @@ struct loop_backend {
 
   loop_state* state;
   global_ids ids;
+
+  /// A template of the loop's `Body`, so that the linker cannot swap it for that of a file which does not track turns.
+  template <class Body, std::uint32_t Capacity>
+  HEDDLE_DETAIL_FN void begin_turn([[maybe_unused]] std::uint32_t item) const {
+#ifndef HEDDLE_DETAIL_DEVICE_PASS
+    if (tracks_turns<Capacity>) state->item = loop_state::item_id{item};
+#endif
+  }
 };
 
 }  // namespace heddle::detail::cpu

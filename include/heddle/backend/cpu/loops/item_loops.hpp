@@ -123,6 +123,7 @@ struct vector_item_loops {
   template <loop_team Team, class F>
   HEDDLE_DETAIL_FN static result_of_single<F> run(op::single, const Team& team, F& f) {
     item_scope scope{team, "single"};
+    team.backend.template begin_turn<F, Team::shape_type::capacity>(team.first());
     return f();
   }
 };

@@ -16,12 +16,19 @@ public:
   HEDDLE_DETAIL_FN private_array(const private_array& other) : state_{other.state_} {
     // A copy of every byte is one that clang can elide, which it must, as it copies a variable returned as `auto`.
     if (state_->count == Capacity) __builtin_memcpy(static_cast<void*>(this), &other, sizeof other);
-    else *this = other;
+    else copy_for_team(other);
   }
   /// As on a GPU, it copies the values of the items that the running code stands for, and no others.
   HEDDLE_DETAIL_FN private_array& operator=(const private_array& other) {  // NOLINT(*-self-assignment): harmless
-    const std::size_t first = state_->first;
-    vector_loop(0, state_->count, [&](std::size_t i) { detail::assign(data()[first + i], other.data()[first + i]); });
+#ifndef HEDDLE_DETAIL_DEVICE_PASS
+    static_cast<void>(&turns_are_wanted<Capacity>);
+#endif
+    copy_for_running_items(other);
+    return *this;
+  }
+  /// This takes a collective's result, which is common, so it does not ask for turns to be tracked.
+  HEDDLE_DETAIL_FN private_array& operator=(private_array&& other) {  // NOLINT(*-noexcept-move*): it may fail
+    copy_for_running_items(other);
     return *this;
   }
   ~private_array() = default;
@@ -35,6 +42,21 @@ public:
 
 private:
   friend struct private_array_access;
+
+  HEDDLE_DETAIL_FN void copy_for_team(const private_array& other) {
+    const std::size_t first = state_->first;
+    vector_loop(0, state_->count, [&](std::size_t i) { detail::assign(data()[first + i], other.data()[first + i]); });
+  }
+
+  HEDDLE_DETAIL_FN void copy_for_running_items(const private_array& other) {
+    if (state_->inside != loop_state::level::item) return copy_for_team(other);
+    if (state_->item == loop_state::item_id::unknown) {
+      fail(errc::invalid_operation,
+           "a private_memory was moved inside an item loop: assign it without std::move or std::swap");
+    }
+    const auto item = static_cast<std::size_t>(state_->item);
+    detail::assign(data()[item], other.data()[item]);
+  }
 
   HEDDLE_DETAIL_FN T* data() { return values_.value; }
   HEDDLE_DETAIL_FN const T* data() const { return values_.value; }
@@ -50,5 +72,7 @@ struct private_array_access {
 
 }  // namespace heddle::detail::cpu
 
+namespace heddle::detail {  // nvcc 12.0 and 12.1 cannot specialise a variable by its qualified name
 template <class T, std::uint32_t Capacity>
-inline constexpr bool heddle::detail::is_private_memory<heddle::detail::cpu::private_array<T, Capacity>> = true;
+inline constexpr bool is_private_memory<cpu::private_array<T, Capacity>> = true;
+}  // namespace heddle::detail

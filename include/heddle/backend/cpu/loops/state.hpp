@@ -12,11 +12,25 @@ concept loop_team = runs_on<Team, execution::loops>;
 struct loop_state {
   enum class level { group, sub_group, item };
 
+  /// A type of its own, so that no store of a kernel's may alias it.
+  enum class item_id : std::uint32_t { unknown = UINT32_MAX };
+
   level inside = level::group;
   /// The items that the running code stands for: the group's, or one sub-group's.
   std::uint32_t first = 0;
   std::uint32_t count = 0;
+  item_id item = item_id::unknown;  ///< whose turn it is, if `tracks_turns`
 };
+
+/// Whether this file's item loops note whose turn it is, in groups of this capacity. Only the assignment of one private
+/// memory to another needs that, and under g++ the store can keep a loop from vectorising. So the flag is the file's
+/// own: unless that assignment is instantiated nothing writes it, and the optimiser takes it for a constant.
+template <std::uint32_t Capacity>
+static bool tracks_turns = false;
+
+/// Naming this sets the flag when the program starts.
+template <std::uint32_t Capacity>
+static const bool turns_are_wanted = tracks_turns<Capacity> = true;
 
 /// Fails unless the running code stands for all of `team`, as it does between that team's loops.
 template <loop_team Team>
