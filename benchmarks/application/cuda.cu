@@ -53,20 +53,17 @@ void jacobi(const float* a, const float*, float* c, std::size_t n, float* out) {
 
 constexpr int softmax_threads = softmax_columns / 8;
 
-struct alignas(16) eight_halves {
-  __half2 pairs[4];
-};
-
-__global__ void __launch_bounds__(softmax_threads) softmax_kernel(const eight_halves* in, eight_halves* out) {
+__global__ void __launch_bounds__(softmax_threads) softmax_kernel(const uint4* in, uint4* out) {
   using block_reduce = cub::BlockReduce<float, softmax_threads>;
   __shared__ block_reduce::TempStorage storage;
   __shared__ float top, scale;
   const std::size_t i = std::size_t{blockIdx.x} * softmax_threads + threadIdx.x;
-  eight_halves packed = in[i];
+  uint4 packed = in[i];
+  auto* const pairs = reinterpret_cast<__half2*>(&packed);
   float2 x[4];
   float largest = -INFINITY, sum = 0;
   for (int k = 0; k < 4; ++k) {
-    x[k] = __half22float2(packed.pairs[k]);
+    x[k] = __half22float2(pairs[k]);
     largest = fmaxf(largest, fmaxf(x[k].x, x[k].y));
   }
   largest = block_reduce{storage}.Reduce(largest, larger{});
@@ -79,7 +76,7 @@ __global__ void __launch_bounds__(softmax_threads) softmax_kernel(const eight_ha
   sum = block_reduce{storage}.Sum(sum);
   if (threadIdx.x == 0) scale = 1 / sum;
   __syncthreads();
-  for (int k = 0; k < 4; ++k) packed.pairs[k] = __floats2half2_rn(x[k].x * scale, x[k].y * scale);
+  for (int k = 0; k < 4; ++k) pairs[k] = __floats2half2_rn(x[k].x * scale, x[k].y * scale);
   out[i] = packed;
 }
 
@@ -88,7 +85,7 @@ __global__ void __launch_bounds__(softmax_threads) softmax_kernel(const eight_ha
 const fused_peer cub_fused{dot, update, jacobi};
 
 void cuda_softmax_of_halves(const void* in, void* out, std::size_t rows) {
-  softmax_kernel<<<rows, softmax_threads>>>(static_cast<const eight_halves*>(in), static_cast<eight_halves*>(out));
+  softmax_kernel<<<rows, softmax_threads>>>(static_cast<const uint4*>(in), static_cast<uint4*>(out));
   check(cudaStreamSynchronize(nullptr));
 }
 

@@ -9,3 +9,8 @@ heddle_add_script_test(application.mdspan "${HEDDLE_TEST_CLANG}" mdspan.py ${HED
 if(HEDDLE_QUICK_TESTS AND HEDDLE_GPU_LANGUAGE STREQUAL "CUDA" AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
   set_target_properties(heddle-application PROPERTIES CUDA_ARCHITECTURES 80-virtual)  # as for tests/algorithms
 endif()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  heddle_add_script_test(application.machine_code ${CMAKE_CXX_COMPILER} machine_code.py ${CMAKE_CXX_COMPILER})
+  heddle_add_script_test(application.machine_code_clang "${HEDDLE_TEST_CLANG}" machine_code.py ${HEDDLE_TEST_CLANG})
+endif()

@@ -1,5 +1,9 @@
 // Pairs of kernels, in raw CUDA and in heddle. compare_cuda_pairs.sh reads their machine code; they never run.
+#include <cuda_fp16.h>
+
+#include <heddle/append_buffer.hpp>
 #include <heddle/heddle.hpp>
+#include <heddle/soa_buffer.hpp>
 
 namespace {
 
@@ -36,7 +40,7 @@ PAIR(trailing32, u32, __clz(__brev(x)), heddle::countr_zero(x))
 PAIR(reverse32,  u32, __brev(x),        heddle::bit_reverse(x))
 PAIR(reverse64,  u64, __brevll(x),      heddle::bit_reverse(x))
 PAIR(lowest,     u32, __clz(__brev(x)), mask{x}.lowest())
-PAIR(ballot,     u32, __ballot_sync(~0U, x > 7),            heddle::group_ballot(sg, x > 7).bits())
+PAIR(votes,      u32, __ballot_sync(~0U, x > 7),            heddle::group_ballot(sg, x > 7).bits())
 PAIR(count,      u32, __popc(__ballot_sync(~0U, x > 7)),    heddle::group_ballot(sg, x > 7).count())
 PAIR(rank,       u32, __popc(__ballot_sync(~0U, x > 7) & ((1U << lane) - 1)), heddle::group_ballot(sg, x > 7).below(lane).count())
 PAIR(match,      u32, __match_any_sync(~0U, x),             heddle::match_any(sg, x).bits())
@@ -45,3 +49,23 @@ PAIR(butterfly,  u32, __shfl_xor_sync(~0U, x, 2, 8),        heddle::permute_grou
 PAIR(sum,        u32, __reduce_add_sync(~0U, x),            heddle::reduce_over_group(sg, x, heddle::plus<>{}))
 PAIR(atomic_add, u32, atomicAdd(data, x),                   heddle::atomic_ref{*data}.fetch_add(x))
 // clang-format on
+
+using two_halves = heddle::vec<heddle::half, 2>;
+KERNEL(raw_half_pair, __half2, __hadd2_rn(__hmul2_rn(x, x), x))
+KERNEL(heddle_half_pair, two_halves, x* x + x)
+
+struct hit {
+  float x, y, energy;
+};
+extern "C" __global__ void raw_columns(heddle::view<float> x, heddle::view<float> y, heddle::view<float> energy) {
+  energy[threadIdx.x] *= x[threadIdx.x] + y[threadIdx.x];
+}
+extern "C" __global__ void heddle_columns(heddle::soa_view<hit> hits) {
+  hits[threadIdx.x][&hit::energy] *= hits[threadIdx.x][&hit::x] + hits[threadIdx.x][&hit::y];
+}
+
+extern "C" __global__ void raw_push(float* out, std::size_t capacity, u64* count) {
+  const u64 at = atomicAdd(count, 1);  // which nvcc makes one atomic for each warp
+  if (at < capacity) out[at] = 1;
+}
+extern "C" __global__ void heddle_push(heddle::append_view<float> out) { out.push_back(1); }

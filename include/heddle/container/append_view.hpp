@@ -5,6 +5,7 @@
 // stage of its own, and appends a full stage at once.
 #pragma once
 
+#include <heddle/backend/cpu/widened/markers.hpp>
 #include <heddle/collective/values.hpp>
 #include <heddle/host/queue.hpp>
 #include <heddle/kernel/atomic_ref.hpp>
@@ -46,23 +47,14 @@ struct append_target {
     stage.count = 0;
   }
 
-  HEDDLE_DETAIL_FN void push(bool keep, const T& element) const {
 #if defined(HEDDLE_DETAIL_DEVICE_PASS) || defined(HEDDLE_DETAIL_CHECKED)
+  HEDDLE_DETAIL_FN void push(bool keep, const T& element) const {
     if (keep) append(element);
-#elif defined(HEDDLE_DETAIL_WIDENS)
-    // The lanes of a widened kernel would all take the same place in the stage. They take turns in an unknown function.
-    void (*const volatile in_turn)(const append_target&, bool, const T&) = [](auto& to, bool kept, auto& x) {
-      to.stage(kept, x);
-    };
-    in_turn(*this, keep, element);
-#else
-    stage(keep, element);
-#endif
   }
-
-#ifndef HEDDLE_DETAIL_DEVICE_PASS
+#else
   /// With no branch on `keep`, which may be unpredictable.
-  HEDDLE_DETAIL_FN void stage(bool keep, const T& element) const {
+  HEDDLE_DETAIL_FN void push(bool keep, const T& element) const {
+    HEDDLE_DETAIL_ONE_LANE_AT_A_TIME;
     if (thread_number >= stages.size()) [[unlikely]] {
       if (thread_number == UINT32_MAX) thread_number = take_thread_number();
       if (keep) append(element);

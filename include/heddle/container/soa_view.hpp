@@ -82,9 +82,12 @@ public:
   HEDDLE_DETAIL_FN view<like_row<Field>> column(Field value_type::* member) const {
     view<like_row<Field>> found;
     detail::slot<value_type> row;  // only its fields' addresses count
+    const auto offset_of = [&](const auto& field) {
+      return reinterpret_cast<const char*>(&field) - reinterpret_cast<const char*>(&row);
+    };
     detail::for_each_field(row.value, [&]<class Other>(int c, Other& field) {
       if constexpr (std::same_as<Other, Field>) {
-        if (&field == &(row.value.*member)) found = column_at<Field>(c);
+        if (offset_of(field) == offset_of(row.value.*member)) found = column_at<Field>(c);
       }
     });
     return found;

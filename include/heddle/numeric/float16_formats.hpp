@@ -32,7 +32,7 @@ struct binary16 {
     const std::int32_t magnitude = bits & 0x7fff;
     const std::int32_t normal = (magnitude << 13) + (magnitude >= 0x7c00 ? 2 * bias_difference : bias_difference);
     const auto subnormal = __builtin_bit_cast(std::int32_t, static_cast<float>(magnitude) * 0x1p-24f);
-    return __builtin_bit_cast(float, (magnitude < 0x400 ? subnormal : normal) | (bits & 0x8000) << 16);
+    return __builtin_bit_cast(float, select(magnitude < 0x400, subnormal, normal) | (bits & 0x8000) << 16);
   }
 
   HEDDLE_DETAIL_FN static constexpr std::uint16_t round(float x) {
@@ -46,16 +46,22 @@ struct binary16 {
 #endif
     }
     constexpr std::int32_t least_normal = 0x38800000, overflow = 0x47800000;  // 2^-14 and 2^16
-    const std::int32_t finite = magnitude < overflow ? magnitude : overflow;
+    const std::int32_t finite = select(magnitude < overflow, magnitude, overflow);
     const std::int32_t normal = (finite - bias_difference + 0xfff + (finite >> 13 & 1)) >> 13;
     // The last place of a float near 0.5 is that of a subnormal half, so the sum does the rounding.
     const auto subnormal = __builtin_bit_cast(std::int32_t, __builtin_bit_cast(float, finite) + 0.5f) - 0x3f000000;
-    const std::uint32_t number = (finite < least_normal ? subnormal : normal) | (bits >> 16 & 0x8000);
-    return static_cast<std::uint16_t>(magnitude > 0x7f800000 ? float16_nan : number);
+    const std::int32_t number =
+        select(finite < least_normal, subnormal, normal) | static_cast<std::int32_t>(bits >> 16 & 0x8000);
+    return static_cast<std::uint16_t>(select(magnitude > 0x7f800000, float16_nan, number));
   }
 
 private:
   static constexpr std::int32_t bias_difference = (127 - 15) << 23;
+
+  /// From `? :` g++ would make a branch around the arithmetic on floats, and leave the loop scalar.
+  HEDDLE_DETAIL_FN static constexpr std::int32_t select(bool condition, std::int32_t a, std::int32_t b) {
+    return (a & -std::int32_t{condition}) | (b & ~-std::int32_t{condition});
+  }
 
 #if HEDDLE_DETAIL_PTX
   HEDDLE_DETAIL_FN static float widen_natively(std::uint16_t bits) {

@@ -1,7 +1,6 @@
 // 16-bit floating-point numbers, with the same bits on every back end.
 #pragma once
 
-#include <bit>
 #include <concepts>
 #include <heddle/core/number.hpp>
 #include <heddle/numeric/float16_formats.hpp>
@@ -154,12 +153,11 @@ template <char Op, has_packed_instruction<Op> T, std::size_t N>
 HEDDLE_DETAIL_FN void apply_in_pairs(T (&a)[N], const T (&b)[N]) {
   HEDDLE_UNROLL
   for (std::size_t i = 0; i < N; i += 2) {
-    const auto pair = [i](const T* x) {
-      return std::uint32_t{std::bit_cast<std::uint16_t>(x[i + 1])} << 16 | std::bit_cast<std::uint16_t>(x[i]);
-    };
-    const std::uint32_t result = native_float16<float16_format<T>, Op>(pair(a), pair(b));
-    a[i] = __builtin_bit_cast(T, static_cast<std::uint16_t>(result));
-    a[i + 1] = __builtin_bit_cast(T, static_cast<std::uint16_t>(result >> 16));
+    std::uint32_t x, y;
+    __builtin_memcpy(&x, a + i, sizeof x);
+    __builtin_memcpy(&y, b + i, sizeof y);
+    x = native_float16<float16_format<T>, Op>(x, y);
+    __builtin_memcpy(static_cast<void*>(a + i), &x, sizeof x);
   }
 }
 
