@@ -70,7 +70,7 @@ std::optional<obstacle> widener::find_meeting_of_arms() const {
 Function* widener::widen() {
   Function* const wide = Function::Create(scalar_.getFunctionType(), GlobalValue::InternalLinkage,
                                           scalar_.getName() + ".wide", scalar_.getParent());
-  wide->copyAttributesFrom(&scalar_);
+  wide->setAttributes(scalar_.getAttributes());
   lanes builder{*wide, shapes_, lanes_, target_};
   for (Argument& parameter : scalar_.args()) builder.set_scalar(&parameter, wide->getArg(parameter.getArgNo()));
   builder.set_scalar(&lane_of(scalar_), builder.getInt32(0));

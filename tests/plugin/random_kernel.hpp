@@ -10,7 +10,7 @@ namespace test {
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 
-constexpr u32 input_size = 8192, outputs_per_item = 8, counter_count = 16, groups = 3;
+constexpr u32 input_size = 9000, outputs_per_item = 8, counter_count = 16, groups = 3;
 
 struct triple {
   u32 a, b;

@@ -154,9 +154,11 @@ void check_both_forms(heddle::queue& q, std::uint32_t width, Size size, Options.
   t.check(q, "item form", [&](heddle::view<const order> in, heddle::view<outcome> out) {
     q.parallel_for(all, item_form_rounds<OverGroup, OverLanes>{}, in, out);
   });
+#ifndef TEST_ITEM_FORM_ONLY  // the plug-in does not touch the group form
   t.check(q, "group form", [&](heddle::view<const order> in, heddle::view<outcome> out) {
     q.parallel_for_work_group(all, group_form_rounds<OverGroup, OverLanes>{}, in, out);
   });
+#endif
 }
 
 // One of each kind, which every width runs.

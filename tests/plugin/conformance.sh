@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# conformance.sh FOLDER LIBRARIES DRIVER OPTION...: builds the conformance suite and the CPU's tests of
+# errors through the plug-in, and runs them. It fails if a kernel was left on fibers.
+set -euo pipefail
+tests=$(dirname "$0")/.. folder=$1 libraries=$2
+shift 2
+mkdir -p "$folder"
+
+# One file, so that the headers are compiled once.
+printf '#include "%s"\n' "$tests"/conformance/*.cpp "$tests"/cpu/{collectives,faults}.cpp "$tests"/plugin/widened.cpp |
+  grep -v unoptimised >"$folder/suite.cpp"
+
+status=0
+# shellcheck disable=SC2086  # a list
+"$@" -w -Rpass-missed=heddle -DHEDDLE_NO_CPU_DISPATCH -DTEST_ITEM_FORM_ONLY -I"$tests" "$folder/suite.cpp" $libraries \
+  -o "$folder/suite" 2>"$folder/remarks.txt" || status=$?
+if ((status != 0)); then
+  grep -v remark: "$folder/remarks.txt" | tail -n 50
+  exit $status
+fi
+! grep 'runs on fibers' "$folder/remarks.txt" || exit 1
+
+# Widened items have no stacks of their own.
+HEDDLE_DEVICE=cpu "$folder/suite" --gtest_brief=1 --gtest_filter='-*stack*'

@@ -1,0 +1,42 @@
+; Items that would do nothing are not run.
+; PASSES: heddle
+target triple = "x86_64-unknown-linux-gnu"
+
+; The first part ends at the bound, and the second is one item's scalar code.
+; CHECK-LABEL: define internal void @item.widened(
+; CHECK: @llvm.umin.i32
+; CHECK: @llvm.masked.store
+; CHECK: store i32 7
+define void @item(ptr %launch, ptr %group, ptr %local, ptr %fibers, i32 %nx, i32 %ny, i32 %nz, i32 %x, i32 %y, i32 %z, i32 %id) #0 {
+  %half = load i32, ptr %launch
+  %works = icmp ult i32 %id, %half
+  br i1 %works, label %step, label %wait
+step:
+  %p = getelementptr i32, ptr %local, i32 %id
+  store i32 1, ptr %p
+  br label %wait
+wait:
+  call void @heddle_group_barrier(ptr @name)
+  %leads = icmp eq i32 %id, 0
+  br i1 %leads, label %write, label %end
+write:
+  store i32 7, ptr %local
+  br label %end
+end:
+  ret void
+}
+
+@description = constant { i32, i32, i32, i32, i32, i32 } { i32 32, i32 64, i32 64, i32 1, i32 1, i32 0 }
+@name = constant [2 x i8] c"b\00"
+
+define i32 @launch(ptr %launch, ptr %group, ptr %local, ptr %states) #0 {
+  call void @heddle_run_group(ptr @item, ptr @description, i32 0, ptr %launch, ptr %group, ptr %local, ptr %states, i32 64, i32 1, i32 1)
+  %multiple = call i32 @heddle_row_multiple(ptr @item, ptr @description)
+  ret i32 %multiple
+}
+
+declare void @heddle_run_group(ptr, ptr, i32, ptr, ptr, ptr, ptr, i32, i32, i32)
+declare i32 @heddle_row_multiple(ptr, ptr)
+declare void @heddle_group_barrier(ptr)
+
+attributes #0 = { "target-features"="+sse2,+avx2,+avx512f,+avx512vl,+avx512bw,+avx512dq" }

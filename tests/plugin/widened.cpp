@@ -1,0 +1,122 @@
+// The cases that only widened code has. tests/cpu has the errors that it shares with fibers.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "../cpu/common.hpp"
+#include "support/device_test.hpp"
+
+namespace test {
+namespace {
+
+using heddle::view;
+
+TEST(widened, an_assertion_names_its_item) {
+  heddle::queue q = cpu_queue();
+  q.parallel_for(heddle::grid{3, heddle::fixed<64>}, [](auto item) {
+    heddle::group_barrier(item.get_group());
+    HEDDLE_ASSERT(item, item.get_global_id(0) != 173);
+  });
+  EXPECT_TRUE(throws(heddle::errc::kernel_fault, {"item 173 (local id 45 in group 2)"}, [&] { q.wait(); }));
+}
+
+TEST(widened, a_return_that_only_the_data_makes_uniform_is_no_divergence) {
+  heddle::queue q = cpu_queue();
+  const auto kernel = [](auto item, view<const int> skips, view<int> out) {
+    if (skips[item.get_global_id(0)] != 0) return;
+    out[item.get_global_id(0)] = heddle::reduce_over_group(item.get_group(), 1, heddle::plus<>{});
+  };
+  std::vector<int> skips(120), expected(120, 40);
+  std::fill_n(skips.begin() + 40, 40, 1);
+  std::fill_n(expected.begin() + 40, 40, 0);
+  auto out = q.upload(std::vector<int>(120));
+  q.parallel_for(heddle::grid{3, 40}, kernel, q.upload(skips), out);
+  EXPECT_EQ(q.download(out), expected);
+
+  skips[79] = 0;
+  q.parallel_for(heddle::grid{3, 40}, kernel, q.upload(skips), out);
+  EXPECT_TRUE(
+      throws(heddle::errc::divergence, {"in group 1, items 39 wait", "items 0-38 returned"}, [&] { q.wait(); }));
+}
+
+TEST(widened, items_go_on_from_their_own_barriers_as_on_fibers) {
+  heddle::queue q = cpu_queue();
+  heddle::buffer<unsigned> out{q, 70};
+  const auto kernel = [](auto item, view<unsigned> results, view<unsigned> tile) {
+    const unsigned l = item.get_local_linear_id();
+    unsigned x = l;
+    for (unsigned turn = 0; turn < 2 + l % 3; ++turn) {
+      if (turn != l % 3) continue;
+      tile[l] = x + turn;
+      if (l % 2 == 0) heddle::group_barrier(item.get_group()), x = tile[69 - l];
+      else heddle::group_barrier(item.get_group()), x = tile[l - 1] + 100 * turn;
+    }
+    results[l] = x;
+  };
+  q.parallel_for(heddle::grid{1, 70}, kernel, out, heddle::local_memory<unsigned>(70));
+  std::vector<unsigned> expected;
+  const auto stored = [](unsigned l) { return l + l % 3; };
+  for (unsigned l = 0; l < 70; ++l) expected.push_back(l % 2 == 0 ? stored(69 - l) : stored(l - 1) + 100 * (l % 3));
+  EXPECT_EQ(q.download(out), expected);
+}
+
+TEST(widened, a_masked_access_stays_inside_its_buffer) {
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  void* const pages = mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  int* const data = static_cast<int*>(pages) + page / sizeof(int);
+  ASSERT_EQ(mprotect(data, page, PROT_READ | PROT_WRITE), 0);
+  const auto n = static_cast<unsigned>(page / sizeof(int));
+  std::iota(data, data + n, 0);
+
+  heddle::queue q = cpu_queue();
+  heddle::buffer<int> out{q, n + 64};
+  const auto kernel = [](auto item, const int* in, unsigned count, view<int> sums) {
+    const auto i = static_cast<unsigned>(item.get_global_id(0));
+    int sum = in[std::min(i, count - 1)];
+    if (i >= 5 && i - 5 < count) sum += in[i - 5];
+    if (i + 3 < count) sum += in[count - 4 - i];
+    if (3 * i + 6 < count) sum += in[3 * i + 6];
+    sums[i] = sum;
+  };
+  q.parallel_for(heddle::cover(out.size(), heddle::fixed<64>), kernel, data, n, out);
+  const std::vector<int> sums = q.download(out);
+  for (unsigned i = 0; i < sums.size(); ++i) {
+    ASSERT_EQ(sums[i], std::min(i, n - 1) + (i >= 5 && i - 5 < n ? i - 5 : 0) + (i + 3 < n ? n - 4 - i : 0) +
+                           (3 * i + 6 < n ? 3 * i + 6 : 0));
+  }
+  munmap(pages, 3 * page);
+}
+
+TEST(widened, vector_math_is_within_four_ulp) {
+  heddle::queue q = cpu_queue();
+  heddle::buffer<float, 2> out{q, {2, 1000}};
+  const auto kernel = [](auto item, view<float, 2> y) {
+    const std::size_t i = item.get_global_id(0);
+    if (i % 7 != 0) y(0, i) = std::exp(static_cast<float>(i) / 64), y(1, i) = std::log(static_cast<float>(i));
+  };
+  q.parallel_for(heddle::grid{10, 100}, kernel, out);
+  const std::vector<float> y = q.download(out);
+  for (int i = 1; i < 1000; i += i % 7 == 6 ? 2 : 1) {
+    EXPECT_FLOAT_EQ(y[i], static_cast<float>(std::exp(i / 64.0)));
+    EXPECT_FLOAT_EQ(y[1000 + i], static_cast<float>(std::log(i)));
+  }
+}
+
+TEST(widened, a_flat_kernel_with_a_loop_covers_every_row_to_its_end) {
+  heddle::queue q = cpu_queue();
+  heddle::buffer<unsigned, 2> steps{q, {5, 1031}};
+  const auto collatz = [](unsigned x) {
+    unsigned count = 0;
+    for (; x > 1; ++count) x = x % 2 != 0 ? 3 * x + 1 : x / 2;
+    return count;
+  };
+  q.parallel_for(
+      steps.extents(), [=](heddle::id<2> i, view<unsigned, 2> out) { out[i] = collatz(i[0] * 1031 + i[1]); }, steps);
+  const std::vector<unsigned> counts = q.download(steps);
+  for (unsigned i = 0; i < counts.size(); ++i) ASSERT_EQ(counts[i], collatz(i));
+}
+
+}  // namespace
+}  // namespace test
