@@ -36,6 +36,19 @@ void drop_unused_paths(Function& kernel) {
   removeUnreachableBlocks(kernel);
 }
 
+/// `callee` is null for a call through a pointer.
+reach reach_of_unseen(const Function* callee, const TargetLibraryInfoImpl& library) {
+  if (callee == nullptr) return reach::unknown_code;
+  if (marker_of(*callee) == marker::item_context) return reach::item_context;
+  if (callee->getName().starts_with("_ZN6heddle6detail3cpu")) {
+    return callee->getName().contains("item_group_state") ? reach::fibers : reach::harmless;
+  }
+  LibFunc which{};
+  const bool is_known =
+      callee->isIntrinsic() || marker_of(*callee) != marker::none || library.getLibFunc(*callee, which);
+  return is_known ? reach::harmless : reach::unknown_code;
+}
+
 }  // namespace
 
 inliner::inliner(Module& m) {
@@ -78,27 +91,23 @@ void inliner::flatten(Function& kernel, optimiser optimise) {
   }
 }
 
-inliner::reach inliner::reach_of(const CallBase& call) {
-  const Function* callee = call.getCalledFunction();
-  if (call.isInlineAsm() || call.doesNotAccessMemory() || call.doesNotReturn()) return reach::harmless;
-  if (callee == nullptr) return reach::unknown_code;
-  if (marker_of(*callee) == marker::item_context) return reach::item_context;
-  if (callee->isIntrinsic() || marker_of(*callee) != marker::none) return reach::harmless;
-  if (callee->isDeclaration() && callee->getName().starts_with("_ZN6heddle6detail3cpu")) {
-    return callee->getName().contains("item_group_state") ? reach::fibers : reach::harmless;
-  }
-  if (const auto [known, is_new] = reaches_.try_emplace(callee, reach::harmless); !is_new) return known->second;
-
+reach reach_of(const CallBase& first) {
+  const TargetLibraryInfoImpl library{Triple{first.getModule()->getTargetTriple()}};
   reach worst = reach::harmless;
-  if (callee->isDeclaration()) {
-    LibFunc which{};
-    if (!TargetLibraryInfoImpl{Triple{call.getModule()->getTargetTriple()}}.getLibFunc(*callee, which))
-      worst = reach::unknown_code;
+  SmallPtrSet<const Function*, 8> seen;
+  for (SmallVector<const CallBase*> pending{&first}; !pending.empty();) {
+    const CallBase& call = *pending.pop_back_val();
+    const Function* callee = call.getCalledFunction();
+    if (call.isInlineAsm() || call.doesNotAccessMemory() || call.doesNotReturn()) continue;
+    if (callee == nullptr || callee->isDeclaration() || marker_of(*callee) != marker::none) {
+      worst = std::max(worst, reach_of_unseen(callee, library));
+    } else if (seen.insert(callee).second) {
+      for (const Instruction& i : instructions(*callee)) {
+        if (const auto* inner = dyn_cast<CallBase>(&i)) pending.push_back(inner);
+      }
+    }
   }
-  for (const Instruction& i : instructions(*callee)) {
-    if (const auto* inner = dyn_cast<CallBase>(&i)) worst = std::max(worst, reach_of(*inner));
-  }
-  return reaches_[callee] = worst;
+  return worst;
 }
 
 }  // namespace heddle::pass

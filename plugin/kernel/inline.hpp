@@ -14,21 +14,20 @@ public:
   /// without running its destructors.
   void flatten(Function& kernel, optimiser optimise);
 
-  /// What a call that was left may do, from the least to the worst.
-  enum class reach {
-    harmless,
-    unknown_code,  ///< which may wait for other items, or ask for the running one
-    item_context,
-    fibers,
-  };
-  reach reach_of(const CallBase& call);
-
 private:
   bool may_inline(Function& callee);
 
   DenseSet<const Function*> recursive_;
   DenseMap<const Function*, bool> inlinable_;
-  DenseMap<const Function*, reach> reaches_;
 };
+
+/// What a call that was left may do, from the least to the worst.
+enum class reach {
+  harmless,
+  unknown_code,  ///< which may wait for other items, or ask for the running one
+  item_context,
+  fibers,
+};
+reach reach_of(const CallBase& first);
 
 }  // namespace heddle::pass

@@ -114,7 +114,7 @@ private:
   }
 
   Value* save_and_load(Instruction& value, const barrier_edge& barrier) {
-    IRBuilder<> before{barrier.before->getTerminator()}, after{barrier.after->getTerminator()};
+    IRBuilder<> before{barrier.before()->getTerminator()}, after{barrier.after->getTerminator()};
     const DataLayout& layout = kernel_.getParent()->getDataLayout();
     const bool shared = is_shared(&value);
     // Each element of an item's vector has an array of its own, and a boolean takes a byte.

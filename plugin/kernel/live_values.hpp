@@ -27,10 +27,11 @@ struct group_memory {
 };
 
 struct barrier_edge {
-  /// Ends in the barrier and a branch to `after`.
-  BasicBlock* before;
   /// Holds only a branch.
   BasicBlock* after;
+
+  /// Ends in the barrier and a branch to `after`.
+  BasicBlock* before() const { return after->getSinglePredecessor(); }
 };
 
 /// Saves in each `before`, and restores in each `after`, all that is live between them. No value then crosses the edge.

@@ -35,9 +35,8 @@ SmallVector<barrier_edge> split_at(ArrayRef<CallBase*> barriers) {
   for (CallBase* barrier : barriers) {
     BasicBlock* const after = barrier->getParent()->splitBasicBlock(barrier->getNextNode(), "resume");
     after->splitBasicBlock(after->begin());
-    edges.push_back({nullptr, after});
+    edges.push_back({after});
   }
-  for (const auto& [barrier, edge] : zip(barriers, edges)) edge.before = barrier->getParent();
   return edges;
 }
 
@@ -60,7 +59,7 @@ void move_to_frame(Function& f, ArrayRef<barrier_edge> barriers, group_memory& m
     const auto blocks = map_range(uses, [](const Instruction* use) { return use->getParent(); });
     const block_set after_a_use = blocks_after(blocks), before_a_use = blocks_before(blocks);
     if (any_of(barriers, [&](const barrier_edge& barrier) {
-          return after_a_use.contains(barrier.before) && (escapes || before_a_use.contains(barrier.after));
+          return after_a_use.contains(barrier.before()) && (escapes || before_a_use.contains(barrier.after));
         })) {
       kept.push_back(variable);
     }
@@ -95,7 +94,7 @@ Function* make_resumable(Function& kernel, ArrayRef<barrier_edge> barriers) {
   SwitchInst* const resume = builder.CreateSwitch(get(*f, parameter::selector), start);
   for (ReturnInst* end : all_of_type<ReturnInst>(*f)) replace(*end, IRBuilder<>{end}.CreateRet(builder.getInt32(0)));
   for (const auto& [index, barrier] : enumerate(barriers)) {
-    Instruction* const branch = barrier.before->getTerminator();
+    Instruction* const branch = barrier.before()->getTerminator();
     replace(*branch, IRBuilder<>{branch}.CreateRet(builder.getInt32(index + 1)));
     resume->addCase(builder.getInt32(index + 1), barrier.after);
   }

@@ -69,7 +69,7 @@ void clean_up(Function& f) {
   }
 }
 
-std::optional<obstacle> find_obstacle(Function& f, bool has_item_context, inliner& inliner) {
+std::optional<obstacle> find_obstacle(Function& f, bool has_item_context) {
   // An item that is still in memory holds the fibers' state, and unknown code may have its address.
   const bool item_may_escape = has_item_context || !get(f, parameter::fibers)->use_empty();
   for (const Instruction& i : instructions(f)) {
@@ -78,13 +78,14 @@ std::optional<obstacle> find_obstacle(Function& f, bool has_item_context, inline
       return because("this array's size is not a constant");
     if (isa<CallBrInst>(i)) return because("this assembly jumps");
     const auto* call = dyn_cast<CallBase>(&i);
-    const inliner::reach reach = call != nullptr ? inliner.reach_of(*call) : inliner::reach::harmless;
-    if (reach == inliner::reach::fibers) {
+    if (call == nullptr || isa<IntrinsicInst>(call)) continue;
+    const reach worst = reach_of(*call);
+    if (worst == reach::fibers) {
       return because(call->getCalledFunction()->isDeclaration()
                          ? "this waits for another item"
                          : "this call has a barrier or a collective, and cannot be inlined");
     }
-    if (reach == inliner::reach::item_context || (reach == inliner::reach::unknown_code && item_may_escape)) {
+    if (worst == reach::item_context || (worst == reach::unknown_code && item_may_escape)) {
       return because("this call may use the item, and cannot be inlined");
     }
   }
@@ -110,7 +111,7 @@ whole_kernel simplify_kernel(Function& item, const kernel_description& kernel, i
   for (CallBase* query : calls_of(marker::item_states, body)) replace(*query, get(body, parameter::states));
   clean_up(body);
   optimise(body, scalar_passes);
-  return {&body, has_cuda_rules, find_obstacle(body, has_item_context, inliner)};
+  return {&body, has_cuda_rules, find_obstacle(body, has_item_context)};
 }
 
 }  // namespace heddle::pass

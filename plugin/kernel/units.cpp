@@ -31,6 +31,7 @@ unit choose_layout(const region& r, const version& v, const target& processor) {
 
   const unsigned preferred = preferred_lanes(r, processor), one_register = processor.bits() / 32;
   if (dividing >= 8) return {nullptr, std::min(preferred, dividing), true};
+  if (kernel.width == 0) return {nullptr, preferred, true};
   const bool has_short_rows = kernel.nx != 0 && kernel.nx < 8 && !has_one_row(kernel);
   return {nullptr, std::min(one_register, kernel.nx != 0 && kernel.nx <= 8 && !has_short_rows ? 8U : 16U),
           !has_short_rows};
@@ -111,20 +112,25 @@ Function* make_lane_function(const region& r, const unit& u, const version& v, o
   return &f;
 }
 
+bool calls_math_library(const Function& body) {
+  return any_of(instructions(body),
+                [](const Instruction& i) { return isa<CallBase>(i) && !libmvec_name_of(cast<CallBase>(i)).empty(); });
+}
+
 /// Whether LLVM's own vectoriser would leave a loop over this code scalar.
 bool defeats_loop_vectoriser(const Function& body) {
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
   FindFunctionBackedges(body, back_edges);
-  return !back_edges.empty() || any_of(instructions(body), [](const Instruction& i) {
-    return (isa<CallBase>(i) && !libmvec_name_of(cast<CallBase>(i)).empty()) ||
-           (i.isIntDivRem() && !isa<Constant>(i.getOperand(1)));
-  });
+  const auto divides = [](const Instruction& i) { return i.isIntDivRem() && !isa<Constant>(i.getOperand(1)); };
+  return !back_edges.empty() || calls_math_library(body) || any_of(instructions(body), divides);
 }
 
 }  // namespace
 
 unsigned row_multiple_for(const cut_kernel& cut, const kernel_description& kernel) {
   if (kernel.nx != 0) return 1;
+  // The scalar functions round otherwise, and where a flat kernel's vectors start depends on the threads.
+  if (kernel.width == 0 && calls_math_library(*cut.regions.front().body)) return 1;
   const unsigned usual = has_one_row(kernel) ? 32 : 16;
   return any_of(cut.regions, std::mem_fn(&region::has_lane_collectives)) ? std::max(usual, kernel.width) : usual;
 }

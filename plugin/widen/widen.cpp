@@ -2,6 +2,7 @@
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "analysis/spin_loops.hpp"
 #include "kernel/private_memory.hpp"
 #include "markers.hpp"
 #include "widen/control_flow.hpp"
@@ -45,6 +46,12 @@ std::optional<obstacle> widener::find_obstacle() const {
     if (!shapes_.is_uniform(&i) && !lanes::can_hold(i.getType())) {
       return obstacle{"this type does not fit in a vector", i.getDebugLoc()};
     }
+  }
+  // A sub-group that polls by loads waits for another group, as in a decoupled look-back.
+  const bool acts_as_sub_group = any_of(instructions(scalar_), is_lane_collective);
+  for (const Instruction* poll : find_polls(shapes_.schedule())) {
+    if (acts_as_sub_group && isa<LoadInst>(poll)) continue;
+    return obstacle{"this loop may wait for another lane", poll->getDebugLoc()};
   }
   return std::nullopt;
 }

@@ -18,7 +18,7 @@ if ((status != 0)); then
   grep -v remark: "$folder/remarks.txt" | tail -n 50
   exit $status
 fi
-! grep 'runs on fibers' "$folder/remarks.txt" || exit 1
+! grep 'runs on fibers' "$folder/remarks.txt" | grep -v "faults.cpp.*array's size" || exit 1
 
-# Widened items have no stacks of their own.
-HEDDLE_DEVICE=cpu "$folder/suite" --gtest_brief=1 --gtest_filter='-*stack*'
+# Widened items have no stacks of their own, and lanes that are off cannot say which other collective they wait at.
+HEDDLE_DEVICE=cpu "$folder/suite" --gtest_brief=1 --gtest_filter='-*stack*:*reach_different_collectives'

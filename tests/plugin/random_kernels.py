@@ -168,7 +168,7 @@ struct kernel_{self.seed} {{
     const auto sg = item.get_sub_group();
     const u32 l = item.get_local_linear_id(), n = group.get_local_linear_range(), b = group.get_group_linear_id();
     const u32 g = b * n + l, lane = sg.get_local_linear_id(), {ids};
-    u32 u = m.in[b + 9], v0 = l, v1 = m.in[g], v2 = u, v3 = 7, own[6] = {{1, 2, g}};
+    u32 u = m.in[b + 9], v0 = l, v1 = m.in[g], v2 = u, v3 = 7, own[{self.pick([6, 6, 40])}] = {{1, 2, g}};
     if (l == 0) std::fill_n(shared->counters, 4, 0);
     {barrier}
     {body}

@@ -9,9 +9,10 @@ namespace {
 constexpr unsigned size = 48;
 using words = heddle::view<unsigned>;
 
+unsigned sum_by_recursion(const auto& item, unsigned depth);
+unsigned ping(const auto& item, unsigned depth) { return depth == 0 ? 0 : sum_by_recursion(item, depth); }
 unsigned sum_by_recursion(const auto& item, unsigned depth) {
-  if (depth == 0) return 0;
-  return sum_by_recursion(item, depth - 1) + heddle::reduce_over_group(item.get_group(), 1U, heddle::plus<>{});
+  return ping(item, depth - 1) + heddle::reduce_over_group(item.get_group(), 1U, heddle::plus<>{});
 }
 
 unsigned (*volatile unknown_function)(const void*) = [](const void*) { return 5U; };
@@ -66,5 +67,19 @@ int main() {
         out[item.get_local_id(0)] = x;
       },
       [](unsigned l) { return 2 * l + 1; });
+  right &= gives(
+      [](auto item, words in, words out) {
+        const heddle::atomic_ref lock{in[size - 1]};
+        while (lock.exchange(1, heddle::memory_order::acquire) != 0)
+          continue;  // remark: plain loop: this loop may wait
+        out[item.get_local_id(0)] = in[0]++;
+        lock.store(0, heddle::memory_order::release);
+      },
+      [](unsigned l) { return size - 1 + l; });
+  right &= gives(
+      [](auto item, words in, words out) {
+        out[item.get_local_id(0)] = ping(item, in[size - 3]);  // remark: fibers: this call has a barrier
+      },
+      [](unsigned) { return 2 * size; });
   return right ? 0 : 1;
 }

@@ -104,6 +104,16 @@ TEST(widened, vector_math_is_within_four_ulp) {
   }
 }
 
+TEST(widened, a_flat_kernel_gives_equal_inputs_equal_results) {
+  heddle::queue q = cpu_queue();
+  for (int k = 1; k < 50; ++k) {
+    auto x = q.upload(std::vector<float>(1001, static_cast<float>(k) / 7));
+    q.parallel_for(x.size(), [](auto i, view<float> y) { y[i] = std::exp(y[i]); }, x);
+    const std::vector<float> y = q.download(x);
+    ASSERT_EQ(std::ranges::count(y, y[0]), 1001);
+  }
+}
+
 TEST(widened, a_flat_kernel_with_a_loop_covers_every_row_to_its_end) {
   heddle::queue q = cpu_queue();
   heddle::buffer<unsigned, 2> steps{q, {5, 1031}};

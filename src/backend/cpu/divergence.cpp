@@ -46,8 +46,9 @@ void divergence::lanes_absent(std::uint32_t sub_group, std::string_view call, st
 void divergence::mismatched(std::uint32_t item, std::string_view call, std::uint32_t other,
                             std::string_view other_call) const {
   const auto who = [&](std::uint32_t i) { return concat("item ", i, " (lane ", i % width, ")"); };
-  fail_in(group, concat(who(item), " reached ", call, " while ", who(other), " waits at ", other_call,
-                        call == other_call ? " of another type" : "", "; all must reach the same collective"));
+  fail_in(group,
+          concat(who(item), " reached ", call, " while ", who(other), " waits at ", other_call,
+                 call == other_call ? " of another type or elsewhere" : "", "; all must reach the same collective"));
 }
 
 void divergence::not_member(std::uint32_t item, std::string_view call, std::uint64_t members) const {

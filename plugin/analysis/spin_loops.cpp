@@ -1,0 +1,56 @@
+#include "analysis/spin_loops.hpp"
+
+#include <llvm/ADT/SetVector.h>
+
+#include "markers.hpp"
+
+namespace heddle::pass {
+namespace {
+
+/// Whether `i` may see another item's write. A call stands for the atomics of a group's scope.
+bool synchronises(const Instruction& i) {
+  if (const auto* update = dyn_cast<AtomicRMWInst>(&i)) {
+    return update->getOperation() != AtomicRMWInst::Add || !isa<Constant>(update->getValOperand()) ||
+           cast<Constant>(update->getValOperand())->isNullValue();  // drawing tickets is not waiting
+  }
+  if (isa<CallBase>(i)) return i.mayWriteToMemory() && !isa<IntrinsicInst>(i) && marker_of(i) == marker::none;
+  return i.isAtomic() || i.isVolatile();
+}
+
+bool decides_a_branch(const Instruction& value, const Loop& loop) {
+  SetVector<const Instruction*> affected;
+  affected.insert(&value);
+  for (std::size_t k = 0; k < affected.size(); ++k) {
+    for (const User* user : affected[k]->users()) {
+      if (loop.contains(cast<Instruction>(user))) affected.insert(cast<Instruction>(user));
+    }
+  }
+  return any_of(affected, [](const Instruction* i) { return i->isTerminator(); });
+}
+
+/// A compare-exchange of a value that changes from turn to turn. Some lane succeeds in each.
+bool is_lock_free(const Loop& loop) {
+  return any_of(loop.blocks(), [&](const BasicBlock* block) {
+    return any_of(*block, [&](const Instruction& i) {
+      const auto* swap = dyn_cast<AtomicCmpXchgInst>(&i);
+      return swap != nullptr && !loop.isLoopInvariant(swap->getNewValOperand());
+    });
+  });
+}
+
+}  // namespace
+
+SmallVector<const Instruction*> find_polls(const schedule& order) {
+  SmallVector<const Instruction*> polls;
+  for (const Loop* loop : order.loops().getLoopsInPreorder()) {
+    if (order.steps()[order.step_of(loop->getHeader())].waiting.none() || is_lock_free(*loop)) continue;
+    for (const BasicBlock* block : loop->blocks()) {
+      for (const Instruction& i : *block) {
+        if (synchronises(i) && loop->hasLoopInvariantOperands(&i) && decides_a_branch(i, *loop)) polls.push_back(&i);
+      }
+    }
+  }
+  return polls;
+}
+
+}  // namespace heddle::pass

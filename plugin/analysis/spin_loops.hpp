@@ -1,0 +1,15 @@
+// Finds loops that wait for memory to change. In lockstep, the lane that would change it may be waiting for the loop
+// to end.
+//
+//     while (lock.exchange(1) != 0) {}      // the lane that got the lock waits here for those that did not
+//     lock.store(0);
+#pragma once
+
+#include "analysis/schedule.hpp"
+
+namespace heddle::pass {
+
+/// The accesses by which a loop polls one place while other lanes stand still.
+SmallVector<const Instruction*> find_polls(const schedule& order);
+
+}  // namespace heddle::pass
