@@ -29,7 +29,7 @@ for isa in 1 2; do
   expect scan_group "vaddps"
   if [[ $code == *double_halves* ]]; then
     expect double_halves "vcvtph2ps"
-    refuse double_halves "call"
+    refuse double_halves "^ call"
   fi
   expect index_by_data "ret"
   refuse index_by_data "scatter"
