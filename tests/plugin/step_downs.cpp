@@ -51,8 +51,8 @@ int main() {
   right &= gives(
       [](auto item, words in, words out) {
         heddle::group_barrier(item.get_group());
-        out[in[in[in[item.get_local_id(0)]]]] =
-            in[in[item.get_local_id(0)]];  // remark: plain loop: the lanes' addresses
+        const std::size_t l = item.get_local_id(0);
+        out[in[in[in[l]]]] = in[in[l]];  // remark: plain loop: the lanes' addresses
       },
       [](unsigned l) { return size - 1 - l; });
   right &= gives(
@@ -69,11 +69,10 @@ int main() {
       [](unsigned l) { return 2 * l + 1; });
   right &= gives(
       [](auto item, words in, words out) {
-        const heddle::atomic_ref lock{in[size - 1]};
-        while (lock.exchange(1, heddle::memory_order::acquire) != 0)
-          continue;  // remark: plain loop: this loop may wait
+        const heddle::atomic_ref<unsigned, heddle::memory_order::acq_rel> lock{in[size - 1]};
+        while (lock.exchange(1) != 0) continue;  // remark: plain loop: this loop may wait
         out[item.get_local_id(0)] = in[0]++;
-        lock.store(0, heddle::memory_order::release);
+        lock.store(0);
       },
       [](unsigned l) { return size - 1 + l; });
   right &= gives(
