@@ -95,3 +95,4 @@ if(HEDDLE_BACKEND STREQUAL "cuda")
 endif()
 
 add_subdirectory(application)
+add_subdirectory(survey)
