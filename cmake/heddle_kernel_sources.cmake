@@ -35,7 +35,7 @@ function(heddle_kernel_sources target)
   # large frame from stepping over the guard of a fiber's stack.
   set(options -fno-math-errno -fno-trapping-math -fstack-clash-protection)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT backend STREQUAL "hip")
-    # By default g++ leaves a loop scalar if it must check more than ten pairs of arrays for overlap.
+    # By default g++ 12 leaves a loop scalar if it must check more than ten pairs of arrays for overlap.
     list(APPEND options --param=vect-max-version-for-alias-checks=100)
     # It also does if an item stays in memory, as one of more than 136 bytes would.
     list(APPEND options --param=sra-max-scalarization-size-Ospeed=256)
@@ -58,7 +58,7 @@ function(heddle_kernel_sources target)
     _heddle_adopt_cuda(${target})
     _heddle_share_cuda_runtime(${target})
     list(TRANSFORM options PREPEND -Xcompiler=)
-    # To nvcc, a host-only call in a kernel is only a warning, and the kernel becomes empty.
+    # To nvcc 13.0, a host-only call in a kernel is only a warning, and the kernel becomes empty.
     list(APPEND options -std=c++20 --extended-lambda --expt-relaxed-constexpr -Werror=cross-execution-space-call
          --diag-error=20011,20014)
     set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CUDA)

@@ -244,7 +244,7 @@ KERNEL(copy_before_barrier) {
   self.get_group().async_work_group_copy(&data[group_of(self) * size], tile, size).wait();  // !
 }
 
-// Meetings.
+// Barriers and collectives.
 
 KERNEL(return_before_barrier) {
   if (bug && local(self) >= 100) return;

@@ -3,7 +3,7 @@
 
 #include <heddle/core/macros.hpp>
 
-// `= delete` with a reason, as in C++26, for members of templates. g++ prints a function's constraints in its error.
+// `= delete` with a reason, as in C++26, for members of templates. g++ 12 prints a function's constraints in its error.
 #if defined(__clang__) && defined(__cpp_deleted_function) && !defined(HEDDLE_DETAIL_NVCC)
 #define HEDDLE_DETAIL_CXX26(...)                                                              \
   _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc++26-extensions\"") \

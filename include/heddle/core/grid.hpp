@@ -65,7 +65,7 @@ concept other_dimensions = extent<Extent> && !std::same_as<range_for<Extent>, ra
 }  // namespace detail
 
 /// A group size that the compiler knows, for the fastest code: `fixed<256>`, `fixed<8, 32>`.
-template <auto... Extents>  // not std::size_t, which nvcc passes to the host compiler as a cast that does not parse
+template <auto... Extents>  // not std::size_t, which nvcc 13.0 hands to g++ as a cast that does not parse
 inline constexpr detail::fixed_size<Extents...> fixed{};
 
 /// A grid option that demands a sub-group width. A device without it throws at the launch.

@@ -7,7 +7,7 @@
 
 namespace heddle {
 namespace detail {
-struct call_bits_or_count_or_any;  // nvcc prints no reason for a deleted function, but does print its arguments
+struct call_bits_or_count_or_any;  // nvcc 13.0 prints no reason for a deleted function, only its arguments
 }
 
 /// A set of the lanes of a sub-group that is `Width` wide: one register up to 32 lanes, two above.

@@ -6,7 +6,7 @@
 /// HEDDLE_FN marks a function that kernels call.
 ///
 /// On a CPU only inlined code gets the wider vector instructions that a launch picks at run time. g++ inlines a whole
-/// kernel when the launch asks it to; clang has to be told function by function.
+/// kernel when the launch asks it to; clang 19 has to be told function by function.
 #if defined(__clang__) && defined(__OPTIMIZE__)
 #define HEDDLE_FN HEDDLE_DETAIL_HOST_DEVICE __attribute__((always_inline, flatten))
 #define HEDDLE_DETAIL_FLATTEN __attribute__((flatten))  // for the library's lambdas that call a user's
@@ -16,7 +16,7 @@
 #endif
 
 // The library's own kernel-side functions: always inlined on a GPU, so that groups and items stay in registers.
-// Not so on the host, where g++ would stop flattening a kernel at the first such function.
+// Not so on the host, where g++ 12 would stop flattening a kernel at the first such function.
 #if defined(HEDDLE_DETAIL_NVCC) && defined(HEDDLE_DETAIL_DEVICE_PASS)
 #define HEDDLE_DETAIL_FN HEDDLE_FN __attribute__((always_inline)) inline
 #else
@@ -25,7 +25,7 @@
 
 /// HEDDLE_LAMBDA((params) { body }) is a kernel that captures by value.
 ///
-/// nvcc forbids generic host-device lambdas and calls the others on the host through a pointer, so there it makes two.
+/// Under nvcc it makes two: 13.0 forbids generic host-device lambdas, and its host calls the others by pointer.
 #ifdef HEDDLE_DETAIL_NVCC
 #define HEDDLE_LAMBDA(...) (::heddle::detail::lambda_pair{[=] __VA_ARGS__, [=] __device__ __VA_ARGS__})
 #else
@@ -40,7 +40,7 @@
 #define HEDDLE_UNROLL
 #elif defined(__clang__)
 #define HEDDLE_UNROLL _Pragma("unroll 16")
-#elif defined(HEDDLE_DETAIL_NVCC)  // which hands the pragma on to g++, but warns that it does not know it
+#elif defined(HEDDLE_DETAIL_NVCC)  // 13.0 hands the pragma on to g++, but warns that it does not know it
 #define HEDDLE_UNROLL \
   _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 16") _Pragma("nv_diagnostic pop")
 #else

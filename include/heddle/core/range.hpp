@@ -9,7 +9,7 @@
 namespace heddle {
 namespace detail {
 
-/// Calls `f(d)` for each d in [First, N). A loop would keep g++ from holding ids in registers until too late to
+/// Calls `f(d)` for each d in [First, N). A loop would keep g++ 12 from holding ids in registers until too late to
 /// vectorise.
 template <int N, int First = 0, class F>
 HEDDLE_DETAIL_FN constexpr void for_dimensions([[maybe_unused]] const F& f) {

@@ -7,7 +7,7 @@
 namespace heddle {
 namespace detail {
 
-/// Functions that give one name this type: with a deduced result, clang would copy it on the way out.
+/// Functions that give one name this type: with a deduced result, clang 19 would copy it on the way out.
 template <class T, class Group>
 using private_type = decltype(team_private<T>(team_of(std::declval<const Group&>())));
 

@@ -7,7 +7,7 @@
 // On a GPU a sub-group takes log2(width) shuffles, and a work-group adds one or two barriers. No scratch is asked of
 // the caller, and no barrier between two calls.
 //
-// Operators and initial values come by value, as in SYCL: to nvcc, a constexpr variable has no address in a kernel.
+// Operators and initial values come by value, as in SYCL: nvcc 13.0's kernels cannot refer to a constexpr variable.
 #pragma once
 
 #include <heddle/core/check_hooks.hpp>

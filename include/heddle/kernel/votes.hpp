@@ -110,7 +110,7 @@ HEDDLE_DETAIL_FN typename SubGroup::mask_type active_mask(const SubGroup& sg) {
   return detail::lanes_at(sg, detail::call_site{});
 }
 
-// On a CPU each call gets a type of its own, which nvcc would refuse inside a device lambda.
+// On a CPU each call gets a type of its own, which nvcc 13.0 would refuse inside a device lambda.
 template <concepts::sub_group SubGroup, class Call = decltype([] {})>
   requires(!detail::tracks_divergence<SubGroup>)
 HEDDLE_DETAIL_FN typename SubGroup::mask_type active_mask(const SubGroup& sg) {

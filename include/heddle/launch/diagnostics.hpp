@@ -76,7 +76,7 @@ struct with_last_resort : Kernel {
   operator function() const;
 };
 
-/// Not the same as uncallable, which to clang includes a lambda with an error in its body.
+/// Not the same as uncallable, which to clang 19 includes a lambda with an error in its body.
 template <class Kernel, class First, class... Args>
 concept signature_mismatch =
     !std::is_final_v<Kernel> && requires(const with_last_resort<Kernel>& kernel, First& first, Args&&... args) {

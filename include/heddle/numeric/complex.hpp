@@ -1,4 +1,4 @@
-// Complex numbers for kernels. std::complex will not do: nvcc takes its functions for host code.
+// Complex numbers for kernels. std::complex will not do: nvcc 13.0 takes its functions for host code.
 #pragma once
 
 #include <heddle/numeric/math.hpp>

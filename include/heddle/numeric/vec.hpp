@@ -175,7 +175,7 @@ private:
   HEDDLE_DETAIL_FN static void spread(Lanes& lanes, const vec& each) {
     __builtin_memcpy(&lanes, &each, sizeof lanes);
   }
-  /// Not by way of a vec, which g++ may build in integer registers, at thirty times the cost.
+  /// Not by way of a vec, which g++ 12 may build in integer registers, at thirty times the cost.
   template <class Lanes>
   HEDDLE_DETAIL_FN static void spread(Lanes& lanes, T all) {
     lanes = all - Lanes{};  // unlike a sum, this keeps the sign of a zero
@@ -192,7 +192,7 @@ private:
 
   HEDDLE_DETAIL_FN void store_whole(T* to) const {
 #if defined(HEDDLE_DETAIL_NVCC) && defined(HEDDLE_DETAIL_DEVICE_PASS)
-    // At a computed address nvcc may split a struct's store, even a float4's, but not an integer's.
+    // At a computed address nvcc 13.0 may split a struct's store, even a float4's, but not an integer's.
     if constexpr (alignment >= 8) {
       using word = std::conditional_t<alignment == 16, unsigned __int128, std::uint64_t>;
       constexpr int per_word = sizeof(word) / sizeof(T);

@@ -33,7 +33,7 @@ void lookahead::prefetch(std::size_t z, std::size_t y, std::size_t x) const {
     for (std::size_t plane = 0; plane < b.planes; ++plane, share += b.plane_bytes) {
       for (std::uintptr_t line = share; line < share + b.step[2]; line += line_bytes) {
         __builtin_prefetch(reinterpret_cast<const void*>(line));  // NOLINT(performance-no-int-to-ptr)
-        asm volatile("");                                         // or g++ takes the loops for empty
+        asm volatile("");                                         // or g++ 12 takes the loops for empty
       }
     }
   }

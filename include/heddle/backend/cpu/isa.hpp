@@ -3,7 +3,7 @@
 
 #include <heddle/core/macros.hpp>
 
-// A kernel's entry: everything inlined and, as g++ -O2 leaves most loops scalar, vectorised as at -O3. Short copies
+// A kernel's entry: everything inlined and, as g++ 12 -O2 leaves most loops scalar, vectorised as at -O3. Short copies
 // stay vector loops: as calls of memcpy they start slowly, and stall the wider loads that follow. Jamming rows together
 // and carrying values from item to item cost short loops more than they save.
 #if !defined(__OPTIMIZE__)

@@ -22,7 +22,7 @@ HEDDLE_DETAIL_FN void vector_loop(std::size_t first, std::size_t last, const F& 
   for (std::size_t i = first; i < last; ++i) f(i);
 }
 
-/// The same over [0, count), for a count that may be a small constant. g++ would unroll up to 16 turns into scalar
+/// The same over [0, count), for a count that may be a small constant. g++ 12 would unroll up to 16 turns into scalar
 /// code. This lets it unroll only two, which cannot fill a vector, so that the loop around them can.
 template <class F>
 HEDDLE_DETAIL_FN void short_vector_loop(std::size_t count, const F& f) {
@@ -31,7 +31,7 @@ HEDDLE_DETAIL_FN void short_vector_loop(std::size_t count, const F& f) {
   for (std::size_t i = 0; i < count; ++i) f(i);
 }
 
-/// The same for a loop that a kernel is likely to spend its time in. Unlike clang, g++ unrolls none unasked.
+/// The same for a loop that a kernel is likely to spend its time in. Unlike clang, g++ 12 unrolls none unasked.
 template <class F>
 HEDDLE_DETAIL_FN void hot_vector_loop(std::size_t count, const F& f) {
   count = hint::opaque(count);
@@ -99,8 +99,8 @@ HEDDLE_DETAIL_FN void for_each_in_strips(const range<N>& extents, const F& f) {
 
 /// The same for a whole group, in the order of its linear ids.
 ///
-/// In one dimension the loop counts global ids. g++ then splits it at a guard into plain vector code and a rest. clang
-/// does not, but drops a guard that `ids.bound` implies.
+/// In one dimension the loop counts global ids. g++ 12 then splits it at a guard into plain vector code and a rest.
+/// clang does not, but drops a guard that `ids.bound` implies.
 template <int N, class F>
 HEDDLE_DETAIL_FN void for_each_item(const range<N>& extents, [[maybe_unused]] global_ids ids, const F& f) {
   if constexpr (N == 1) {

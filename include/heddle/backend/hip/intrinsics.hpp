@@ -120,8 +120,8 @@ private:
   template <class T>
   using bits = bits_like<T>;
 
-  /// Orders the one atomic access in its lifetime. Short of seq_cst, clang lets a built-in's own order cover only the
-  /// object's address space, local or global. So those are relaxed accesses between fences, which cover both.
+  /// Orders the one atomic access in its lifetime. Short of seq_cst, clang 19 lets a built-in's own order cover only
+  /// the object's address space, local or global. So those are relaxed accesses between fences, which cover both.
   struct ordered {
     HEDDLE_DETAIL_FN ordered(memory_order order, memory_scope scope) : order{order}, scope{scope} {
       if (store_part(order) == memory_order::release) fence(memory_order::release, scope);

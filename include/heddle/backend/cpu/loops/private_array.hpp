@@ -14,7 +14,7 @@ public:
 
   HEDDLE_DETAIL_FN explicit private_array(const loop_state* state) : state_{state} {}
   HEDDLE_DETAIL_FN private_array(const private_array& other) : state_{other.state_} {
-    // A copy of every byte is one that clang can elide, which it must, as it copies a variable returned as `auto`.
+    // A copy of every byte is one that clang 19 can elide, which it must, as it copies a variable returned as `auto`.
     if (state_->count == Capacity) __builtin_memcpy(static_cast<void*>(this), &other, sizeof other);
     else copy_for_team(other);
   }
