@@ -112,7 +112,7 @@ def commands(pages):
     cmake = read("CMakeLists.txt", "cmake/*", *(f"{top}/**/CMakeLists.txt" for top in TOP_FOLDERS))
     settings = re.findall(r"HEDDLE_\w+", cmake + read("tests/structure/public_names.txt", "tests/algorithms/*", ".ci/*",
                                                      "src/backend/gpu/*", "include/heddle/core/*"))
-    programs = re.findall(r"heddle_add_\w+\(([\w-]+)", cmake)
+    programs = re.findall(r"(?:heddle_add_\w+|add_custom_target)\(([\w-]+)", cmake)
     presets = [preset["name"] for preset in json.loads(read("CMakePresets.json"))["configurePresets"]]
     makefile = read("Makefile")
     known = {  # the pattern of a name in a command, and whether it exists
