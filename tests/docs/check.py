@@ -19,7 +19,7 @@ LINK = re.compile(r"\]\(([^)#]*)#?([^)]*)\)")
 def run(command, **settings):
     """With no setting of heddle's but those given. Kernels lose the namespace that extract.py gave them."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("HEDDLE_")}
-    done = subprocess.run(command, env=environment | settings, capture_output=True, text=True, timeout=240)
+    done = subprocess.run(command, env=environment | settings, capture_output=True, text=True, timeout=240, check=False)
     done.stderr = re.sub(r"page_\w+::", "", done.stderr)
     return done
 
