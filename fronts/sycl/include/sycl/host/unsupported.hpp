@@ -23,41 +23,49 @@ auto get_native(const Object&) {
   static_assert(heddle::detail::never<Object>, "heddle: get_native is not supported: there is no other back end");
 }
 
-// Portable code often mentions kernel bundles in paths that it does not take, so these only throw.
+// Of kernel bundles there is only the way to ask about a kernel by its name. All kernels have the device's limits.
 
 enum class bundle_state { input, object, executable };
 
-namespace detail {
-[[noreturn]] inline void refuse_kernel_bundles() {
-  throw_error(errc::feature_not_supported, "heddle has no kernel bundles");
-}
-}  // namespace detail
+namespace info::kernel_device_specific {
+using work_group_size = device::max_work_group_size;
+struct preferred_work_group_size_multiple {
+  using return_type = std::size_t;
+  static return_type answer() { return detail::native_width; }
+};
+}  // namespace info::kernel_device_specific
 
 class kernel_id {};
 
+template <class Name>
+kernel_id get_kernel_id() {
+  return {};
+}
+
 class kernel {
 public:
-  kernel() = delete;
+  template <class Descriptor>
+  typename Descriptor::return_type get_info(const device&) const {
+    return Descriptor::answer();
+  }
 };
 
 template <bundle_state>
 class kernel_bundle {
 public:
-  kernel_bundle() = delete;
-  kernel get_kernel(const kernel_id&) const { detail::refuse_kernel_bundles(); }
+  kernel get_kernel(const kernel_id&) const { return {}; }
 };
 
-template <class Name>
-kernel_id get_kernel_id() {
-  detail::refuse_kernel_bundles();
-}
+/// Portable code often mentions bundles in paths that it does not take, so this only throws.
 template <bundle_state State, class... Args>
 kernel_bundle<State> get_kernel_bundle(const context&, const Args&...) {
-  detail::refuse_kernel_bundles();
+  detail::throw_error(errc::feature_not_supported, "heddle has no kernel bundles, except to ask about a named kernel");
 }
-template <class Name, bundle_state State, class... Args>
-kernel_bundle<State> get_kernel_bundle(const context&, const Args&...) {
-  detail::refuse_kernel_bundles();
+
+template <class Name, bundle_state State, class... Devices>
+kernel_bundle<State> get_kernel_bundle(const context& shared, const Devices&...) {
+  if constexpr (State == bundle_state::executable) return {};
+  else return get_kernel_bundle<State>(shared);
 }
 
 }  // namespace sycl
