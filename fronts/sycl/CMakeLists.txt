@@ -35,6 +35,9 @@ endfunction()
 
 set(targets heddle-sycl-runtime)
 add_front(sycl heddle)
+if(TARGET heddle-check)
+  add_front(sycl_check heddle-check)
+endif()
 
 if(TARGET heddle-driver)
   heddle_driver_setting(sycl_include BUILD ${CMAKE_CURRENT_SOURCE_DIR}/include INSTALL ${installed_headers})

@@ -131,6 +131,20 @@ TEST_F(sycl_kernels, reduce_several_variables_over_a_range) {
     EXPECT_EQ(bins[bin], std::ranges::count_if(in, [&](int x) { return (x & 3) == bin; }));
 }
 
+TEST_F(sycl_kernels, reduce_one_number_over_a_range_of_any_size) {
+  const auto in = random_ints(5003, -50, 50);
+  for (const std::size_t count : {1, 33, 5003}) {
+    auto sum = make<float>(1, 0.5f);
+    q.parallel_for(sycl::range{count}, sycl::reduction(sum.data(), sycl::plus<float>{}),
+                   [x = in.data()](sycl::id<1> i, auto& total) {
+                     if (x[i] % 3 != 0) total += static_cast<float>(x[i]);
+                   })
+        .wait();
+    EXPECT_EQ(sum[0], std::accumulate(in.data(), in.data() + count, 0.5f,
+                                      [](float a, int x) { return x % 3 != 0 ? a + x : a; }));
+  }
+}
+
 TEST_F(sycl_kernels, reduce_over_an_nd_range_with_no_identity) {
   const auto in = random_ints(150, 1, 40);
   auto divisor = make<int>(1, 12 * 35);
