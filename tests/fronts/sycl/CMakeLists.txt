@@ -18,12 +18,14 @@ if(TARGET heddle::sycl_check)
   heddle_batch(checked checked buffers.cpp groups.cpp kernels.cpp queues.cpp bugs.cpp)
   add_front_test(sycl-check heddle::sycl_check ${checked})
   set_property(SOURCE ${checked} APPEND PROPERTY COMPILE_OPTIONS -O0)
+  set_target_properties(heddle-sycl-check-tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # a linter has seen most
 endif()
 
 if(TARGET heddle-driver)
   heddle_batch(widened widened groups.cpp kernels.cpp)
   add_front_test(sycl-driver heddle::sycl)
   heddle_driver_sources(heddle-sycl-driver-tests ${widened})
-  set_property(SOURCE ${widened} APPEND PROPERTY COMPILE_OPTIONS -O2 -DHEDDLE_NO_CPU_DISPATCH)
+  set_property(SOURCE ${widened} APPEND PROPERTY COMPILE_OPTIONS -O2 -march=native -DHEDDLE_NO_CPU_DISPATCH)
+  set_target_properties(heddle-sycl-driver-tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # a linter has seen these
   heddle_add_script_test(sycl-driver.commands TRUE test_driver.py ${PROJECT_BINARY_DIR}/bin/heddle-c++)
 endif()

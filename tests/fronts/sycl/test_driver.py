@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 DRIVER = sys.argv.pop(1)
-PROGRAM = Path(__file__).resolve().parents[2] / "package/outside/sycl.cpp"
+PROGRAM = Path(__file__).resolve().with_name("program.cpp")
 
 
 class Driver(unittest.TestCase):
@@ -26,7 +26,7 @@ class Driver(unittest.TestCase):
     def test_takes_the_options_of_dpcpp(self) -> None:
         self.build("-std=c++17", "-Wall", "-fsycl", "--gcc-toolchain=", "-fsycl-targets=nvptx64-nvidia-cuda",
                    "-Xsycl-target-backend", "--cuda-gpu-arch=sm_70", "-DK=1", "-Derror(a,b)=", "-O0", "-c", PROGRAM)
-        self.build("sycl.o")
+        self.build("program.o")
         self.assertEqual(self.run_in_folder("./a.out").stdout, "8 7 6 5 4 3 2 1 ")
 
     def test_a_race_fails_a_checked_program_that_never_asks(self) -> None:
@@ -34,7 +34,7 @@ class Driver(unittest.TestCase):
         clean, racy = self.run_in_folder("./a.out"), self.run_in_folder("./a.out", "racy")
         self.assertEqual((clean.returncode, clean.stdout, clean.stderr), (0, "8 7 6 5 4 3 2 1 ", ""))
         self.assertNotEqual(racy.returncode, 0)
-        self.assertRegex(racy.stderr, r"(?s)data race in kernel \S*reverse.*sycl\.cpp:15")
+        self.assertRegex(racy.stderr, r"(?s)data race in kernel \S*reverse.*program\.cpp:15")
 
     def test_names_what_is_left_out(self) -> None:
         (self.folder / "left_out.cpp").write_text("""#include <sycl/sycl.hpp>

@@ -31,6 +31,7 @@ add_executable(racy driver.cpp)
 target_link_libraries(racy PRIVATE heddle::check)
 heddle_kernel_sources(racy reverse.cpp)
 
+# The tests add tests/fronts/sycl/program.cpp too.
 if(TARGET heddle::sycl AND NOT HEDDLE_URL)
   add_executable(sycl_app sycl.cpp)
   target_link_libraries(sycl_app PRIVATE heddle::sycl)
