@@ -1,5 +1,6 @@
 #include "widen/widen.hpp"
 
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "analysis/spin_loops.hpp"
@@ -10,6 +11,8 @@
 
 namespace heddle::pass {
 namespace {
+
+constexpr std::uint64_t most_private_bytes = 8 << 20;
 
 Argument& lane_of(Function& f) { return *f.getArg(f.arg_size() - 1); }
 
@@ -32,6 +35,22 @@ Function& prepared(Function& f, unsigned lanes, optimiser optimise) {
   return f;
 }
 
+/// Whether two masks may name the same lanes. A ballot inside an arm names only that arm's.
+bool may_be_same(const Value* a, const Value* b) {
+  using namespace PatternMatch;
+  const auto narrow = [](const Value* mask) {
+    return match(mask, m_ZExt(m_Value())) || match(mask, m_And(m_Value(), m_SpecificInt(UINT32_MAX)))
+               ? cast<User>(mask)->getOperand(0)
+               : mask;
+  };
+  a = narrow(a), b = narrow(b);
+  const auto is_fresh = [](const Value* mask) {
+    return marker_of(*(isa<TruncInst>(mask) ? cast<User>(mask)->getOperand(0) : mask)) == marker::ballot;
+  };
+  return a == b || !((isa<Constant>(a) && isa<Constant>(b)) || is_fresh(a) || is_fresh(b) ||
+                     match(a, m_Not(m_Specific(b))) || match(b, m_Not(m_Specific(a))));
+}
+
 }  // namespace
 
 widener::widener(Function& scalar, unsigned lanes, target processor, optimiser optimise)
@@ -42,7 +61,10 @@ widener::widener(Function& scalar, unsigned lanes, target processor, optimiser o
       shapes_{scalar, lane_of(scalar), lanes} {}
 
 std::optional<obstacle> widener::find_obstacle() const {
+  std::uint64_t private_bytes = 0;
   for (const Instruction& i : instructions(scalar_)) {
+    if (const auto* variable = dyn_cast<AllocaInst>(&i)) private_bytes += bytes_for_copies(*variable, 1);
+    if (private_bytes > most_private_bytes) return obstacle{"the lanes' arrays take more than 8 MiB", {}};
     if (!shapes_.is_uniform(&i) && !lanes::can_hold(i.getType())) {
       return obstacle{"this type does not fit in a vector", i.getDebugLoc()};
     }
@@ -66,7 +88,7 @@ std::optional<obstacle> widener::find_meeting_of_arms() const {
     const BitVector others = order.steps_from(order.steps()[step].waiting);
     for (const CallBase* second : arrivals) {
       const unsigned other = order.step_of(second->getParent());
-      if (second->getArgOperand(0) == first->getArgOperand(0) && others.test(other) && !own.test(other)) {
+      if (others.test(other) && !own.test(other) && may_be_same(first->getArgOperand(0), second->getArgOperand(0))) {
         return obstacle{"the same lanes meet from both arms of a branch", first->getDebugLoc()};
       }
     }
