@@ -5,7 +5,7 @@ endif()
 
 heddle_add_llvm_plugin(heddle-pass
   ir.cpp kernels.cpp markers.cpp plugin.cpp remarks.cpp
-  analysis/schedule.cpp analysis/shapes.cpp analysis/spin_loops.cpp
+  analysis/scalar_loops.cpp analysis/schedule.cpp analysis/shapes.cpp analysis/spin_loops.cpp
   kernel/group_loops.cpp kernel/idle_items.cpp kernel/inductions.cpp kernel/inline.cpp kernel/live_values.cpp kernel/private_memory.cpp
   kernel/regions.cpp kernel/signature.cpp kernel/simplify.cpp kernel/units.cpp
   widen/address.cpp widen/atomics.cpp widen/collectives.cpp widen/control_flow.cpp widen/cost.cpp widen/gather.cpp widen/lanes.cpp

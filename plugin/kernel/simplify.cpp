@@ -3,6 +3,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 
+#include "analysis/scalar_loops.hpp"
 #include "kernel/signature.hpp"
 
 namespace heddle::pass {
@@ -111,6 +112,7 @@ whole_kernel simplify_kernel(Function& item, const kernel_description& kernel, i
   for (CallBase* query : calls_of(marker::item_states, body)) replace(*query, get(body, parameter::states));
   clean_up(body);
   optimise(body, scalar_passes);
+  if (kernel.width == 0 && !defeats_loop_vectoriser(body)) return {&body, false, obstacle{"clang vectorises it", {}}};
   return {&body, has_cuda_rules, find_obstacle(body, has_item_context)};
 }
 

@@ -11,7 +11,7 @@ struct whole_kernel {
   Function* body;
   /// Whether an item that has returned counts as having arrived.
   bool has_cuda_rules;
-  /// Why only fibers can run it.
+  /// Why it is left alone.
   std::optional<obstacle> needs_fibers;
 };
 

@@ -1,10 +1,9 @@
 #include "kernel/units.hpp"
 
-#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/ConstantRange.h>
 
+#include "analysis/scalar_loops.hpp"
 #include "kernel/signature.hpp"
-#include "widen/instructions.hpp"
 #include "widen/widen.hpp"
 
 namespace heddle::pass {
@@ -30,8 +29,13 @@ unit choose_layout(const region& r, const version& v, const target& processor) {
   if (r.has_lane_collectives) return {nullptr, kernel.width, dividing >= kernel.width || has_one_row(kernel)};
 
   const unsigned preferred = preferred_lanes(r, processor), one_register = processor.bits() / 32;
+  if (kernel.width == 0)
+    return {nullptr,
+            dividing > 1          ? std::min(preferred, dividing)
+            : has_one_row(kernel) ? preferred
+                                  : one_register,
+            true};
   if (dividing >= 8) return {nullptr, std::min(preferred, dividing), true};
-  if (kernel.width == 0) return {nullptr, preferred, true};
   const bool has_short_rows = kernel.nx != 0 && kernel.nx < 8 && !has_one_row(kernel);
   return {nullptr, std::min(one_register, kernel.nx != 0 && kernel.nx <= 8 && !has_short_rows ? 8U : 16U),
           !has_short_rows};
@@ -112,19 +116,6 @@ Function* make_lane_function(const region& r, const unit& u, const version& v, o
   return &f;
 }
 
-bool calls_math_library(const Function& body) {
-  return any_of(instructions(body),
-                [](const Instruction& i) { return isa<CallBase>(i) && !libmvec_name_of(cast<CallBase>(i)).empty(); });
-}
-
-/// Whether LLVM's own vectoriser would leave a loop over this code scalar.
-bool defeats_loop_vectoriser(const Function& body) {
-  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
-  FindFunctionBackedges(body, back_edges);
-  const auto divides = [](const Instruction& i) { return i.isIntDivRem() && !isa<Constant>(i.getOperand(1)); };
-  return !back_edges.empty() || calls_math_library(body) || any_of(instructions(body), divides);
-}
-
 }  // namespace
 
 unsigned row_multiple_for(const cut_kernel& cut, const kernel_description& kernel) {
@@ -142,7 +133,6 @@ std::optional<unit> make_unit(const region& r, const version& v, remarks& notes,
     return single;
   };
   const bool is_flat = v.kernel.width == 0;
-  if (is_flat && !defeats_loop_vectoriser(*r.body)) return std::nullopt;
   if (r.is_for_leader) return for_one_item();
 
   std::optional<obstacle> against;

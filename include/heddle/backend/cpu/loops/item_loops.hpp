@@ -2,6 +2,7 @@
 #pragma once
 
 #include <heddle/backend/cpu/loops/private_array.hpp>
+#include <heddle/backend/cpu/widened/loop.hpp>
 #include <heddle/collective/contract.hpp>
 
 namespace heddle::detail::cpu {
@@ -51,6 +52,25 @@ HEDDLE_DETAIL_FN void for_each_turn(const Team& team, const range<N>& logical, c
   }
 }
 
+/// Calls `f(member, item)` inside `bounds` if the plug-in beats the compiler's own vectoriser, and says whether it did.
+template <loop_team Team, int N, class F>
+HEDDLE_DETAIL_FN bool try_widened([[maybe_unused]] const Team& team, [[maybe_unused]] const range<N>& bounds,
+                                  [[maybe_unused]] const F& f) {
+#ifdef HEDDLE_DETAIL_WIDENS
+  const auto run = [f, extents = extents_of(team), first = team.first()](const id<N>& member) {
+    f(member, static_cast<std::uint32_t>(first + linearize(member, extents)));
+  };
+  using loop = widened_loop<N, std::remove_const_t<decltype(run)>>;
+  const std::uint32_t multiple = loop::row_multiple();
+  // Lanes in lockstep have no turns.
+  if (multiple != 0 && bounds[N - 1] % multiple == 0 && bounds.size() != 0 &&
+      !tracks_turns<Team::shape_type::capacity>) {
+    return loop::run(bounds, run), true;
+  }
+#endif
+  return false;
+}
+
 struct vector_item_loops {
   template <class T, loop_team Team>
   HEDDLE_DETAIL_FN static auto run(op::make_private<T>, const Team& team) {
@@ -60,6 +80,7 @@ struct vector_item_loops {
   template <loop_team Team, int N, class F>
   HEDDLE_DETAIL_FN static void run(op::for_each, const Team& team, const range<N>& bounds, const F& f) {
     item_scope scope{team, "parallel_for_work_item"};
+    if (try_widened(team, bounds, f)) return;
     const std::uint32_t first = hint::below<max_group_items>(team.first());
     for_each_position(extents_of(team), bounds,
                       [&](const id<N>& member, std::uint32_t rank) HEDDLE_DETAIL_FLATTEN { f(member, first + rank); });
@@ -69,6 +90,7 @@ struct vector_item_loops {
   HEDDLE_DETAIL_FN static void run(op::for_each, const Team& team, const F& f) {
     if constexpr (Team::is_group) {
       item_scope scope{team, "parallel_for_work_item"};
+      if (try_widened(team, team.shape.extents(), f)) return;
       if constexpr (has_strips<Team>) for_each_in_strips(team.shape.extents(), f);
       else for_each_item(team.shape.extents(), team.backend.ids, f);
     } else {

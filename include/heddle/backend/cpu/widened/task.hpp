@@ -13,10 +13,6 @@ struct widened_task final : group_task<widened_task<Width, Shape, Body>, Shape, 
 
   using group_task<widened_task, Shape, Body>::group_task;
 
-  /// The extent along the `axis`-th fastest dimension.
-  static constexpr std::uint32_t along(int axis, const range<n>& extents) {
-    return axis < n ? static_cast<std::uint32_t>(extents[n - 1 - axis]) : 1;
-  }
   static constexpr std::uint32_t fixed_along(int axis) {
     if constexpr (Shape::is_fixed) return lesser(along(axis, Shape::extents()), Shape::capacity);
     else return axis < n ? 0 : 1;
@@ -27,11 +23,8 @@ struct widened_task final : group_task<widened_task<Width, Shape, Body>, Shape, 
   static void item(const widened_task& self, const id<n>& group, std::byte* local, item_group_state* fibers,
                    std::uint32_t nx, std::uint32_t ny, std::uint32_t nz, std::uint32_t x, std::uint32_t y,
                    std::uint32_t z, std::uint32_t linear) {
-    const std::uint32_t extent[] = {nx, ny, nz}, place[] = {n == 1 ? linear : x, y, z};
-    range<n> extents;
-    id<n> position;
-    for_dimensions<n>([&](int d) { extents[d] = extent[n - 1 - d], position[d] = place[n - 1 - d]; });
-    self.body(team<fiber_backend<Width>, Shape>{{fibers}, Shape{extents}, linear}, group, self.groups, position, local);
+    const team<fiber_backend<Width>, Shape> items{{fibers}, Shape{from_axes<range<n>>(nx, ny, nz)}, linear};
+    self.body(items, group, self.groups, from_axes<id<n>>(n == 1 ? linear : x, y, z), local);
   }
 
   template <row_lengths Rows>
