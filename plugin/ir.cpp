@@ -24,7 +24,10 @@ AllocaInst* new_variable(Function& f, Type* type, Align alignment) {
 BranchInst* emit_loop(IRBuilderBase& builder, Value* count, function_ref<void(Value*)> body) {
   Constant* const zero = ConstantInt::get(count->getType(), 0);
   Constant* const one = ConstantInt::get(count->getType(), 1);
-  if (count == one) return body(zero), nullptr;
+  if (count == one) {
+    body(zero);
+    return nullptr;
+  }
 
   BasicBlock* const before = builder.GetInsertBlock();
   BasicBlock* const loop = BasicBlock::Create(builder.getContext(), "loop", before->getParent());

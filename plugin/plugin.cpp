@@ -52,11 +52,15 @@ void register_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback(
       [&](ModulePassManager& passes, OptimizationLevel) { passes.addPass(module_pass{{}, builder, widen_kernels}); });
   builder.registerPipelineParsingCallback([&](StringRef name, ModulePassManager& passes, auto) {
-    if (name == "heddle") return passes.addPass(module_pass{{}, builder, widen_kernels}), true;
     unsigned lanes = 0;
-    if (!name.consume_front("heddle-widen<") || !name.consume_back(">") || name.getAsInteger(10, lanes)) return false;
-    passes.addPass(
-        module_pass{{}, builder, [=](Module& m, optimiser optimise) { return widen_functions(m, lanes, optimise); }});
+    if (name == "heddle") {
+      passes.addPass(module_pass{{}, builder, widen_kernels});
+    } else if (name.consume_front("heddle-widen<") && name.consume_back(">") && !name.getAsInteger(10, lanes)) {
+      passes.addPass(
+          module_pass{{}, builder, [=](Module& m, optimiser optimise) { return widen_functions(m, lanes, optimise); }});
+    } else {
+      return false;
+    }
     return true;
   });
   builder.registerPipelineParsingCallback([](StringRef name, FunctionPassManager& passes, auto) {

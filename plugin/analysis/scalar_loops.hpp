@@ -7,7 +7,7 @@ namespace heddle::pass {
 
 bool calls_math_library(const Function& body);
 
-/// Whether `body` has a loop, a division or a call of the math library.
+/// Whether `body` has a loop, more branches than one guard, a division or a call of the math library.
 bool defeats_loop_vectoriser(const Function& body);
 
 }  // namespace heddle::pass

@@ -119,7 +119,10 @@ shape shapes::of_arithmetic(const Instruction& i) const {
 
   const auto operand = [&](unsigned n) { return with_zeros(i.getOperand(n)); };
   const auto* constant = i.isBinaryOp() ? dyn_cast<ConstantInt>(i.getOperand(1)) : nullptr;
-  const auto wrapping_unless = [](bool no_wrap, shape s) { return s.no_signed_wrap &= no_wrap, s; };
+  const auto wrapping_unless = [](bool no_wrap, shape s) {
+    s.no_signed_wrap &= no_wrap;
+    return s;
+  };
   switch (i.getOpcode()) {
     case Instruction::Add: return wrapping_unless(i.hasNoSignedWrap(), add_multiple(operand(0), operand(1), 1));
     case Instruction::Sub: return wrapping_unless(i.hasNoSignedWrap(), add_multiple(operand(0), operand(1), -1));

@@ -109,7 +109,10 @@ private:
     const bool by_columns = u.lanes > 1 && !isa<Constant>(row_);
     const std::array order = by_columns ? std::array{x, z, y} : std::array{z, y, x};
     const std::function<void(unsigned)> emit_from = [&](unsigned depth) {
-      if (depth == order.size()) return void(call = passed_.call(builder_, *u.function));
+      if (depth == order.size()) {
+        call = passed_.call(builder_, *u.function);
+        return;
+      }
       const parameter id = order[depth];
       Value* const count = id == x ? units : has_rows ? passed_[id == y ? ny : nz] : one;
       BranchInst* const branch =

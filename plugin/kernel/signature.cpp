@@ -17,6 +17,7 @@ Function* new_function(Function& model, Type* result, const Twine& name) {
   for (const Attribute& attribute : model.getAttributes().getFnAttrs()) {
     if (attribute.isStringAttribute() || attribute.hasAttribute(Attribute::UWTable)) f->addFnAttr(attribute);
   }
+  f->removeFnAttr("unsafe-fp-math");  // it would also loosen the divisions that stand for integer ones
   BasicBlock::Create(context, "entry", f);
   return f;
 }

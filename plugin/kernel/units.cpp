@@ -153,7 +153,10 @@ std::optional<unit> make_unit(const region& r, const version& v, remarks& notes,
     if (!against) return u;
   }
   if (is_flat) return std::nullopt;
-  if (r.has_lane_collectives) return notes.left_on_fibers(*against), std::nullopt;
+  if (r.has_lane_collectives) {
+    notes.left_on_fibers(*against);
+    return std::nullopt;
+  }
   notes.left_in_plain_loop(*against);
   return for_one_item();
 }

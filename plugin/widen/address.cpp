@@ -17,12 +17,9 @@ public:
     if (stride != 0 && isInt<24>(stride) && wide_.guard_of(pointer) == wide_.getTrue()) {
       return {wide_.scalar_of(pointer), wide_.steps(wide_.getInt32Ty(), stride), 1};
     }
-    while (!wide_.shapes.is_uniform(pointer)) {
+    for (Value* const whole = pointer; !wide_.shapes.is_uniform(pointer);) {
       auto* const address = dyn_cast<GetElementPtrInst>(pointer);
-      if (address == nullptr) {
-        terms_.emplace_back(wide_.CreatePtrToInt(wide_.vector_of(pointer), wide_.wide_type(wide_.getInt64Ty())), 1);
-        return combine(ConstantPointerNull::get(wide_.getPtrTy()));
-      }
+      if (address == nullptr) return from_first_lane(wide_.vector_of(whole));
       for (auto index = gep_type_begin(address); index != gep_type_end(address); ++index) {
         if (StructType* record = index.getStructTypeOrNull()) {
           const unsigned field = cast<ConstantInt>(index.getOperand())->getZExtValue();
@@ -37,6 +34,13 @@ public:
   }
 
 private:
+  indexed_address from_first_lane(Value* pointers) {
+    Value* const first = wide_.CreateExtractElement(pointers, wide_.first_running());
+    const auto as_integers = [&](Value* v) { return wide_.CreatePtrToInt(v, wide_.wide_type(wide_.getInt64Ty())); };
+    return {first, wide_.CreateSub(as_integers(pointers), as_integers(wide_.CreateVectorSplat(wide_.count, first))), 1,
+            true};
+  }
+
   /// Adds `scale` times the signed `value`.
   void add(Value* value, std::int64_t scale) {
     using namespace PatternMatch;
@@ -50,7 +54,8 @@ private:
     if (value->getType()->isIntegerTy(64)) {
       if (match(value, m_AddLike(m_Value(a), m_Value(b))) &&
           (wide_.shapes.is_uniform(a) || wide_.shapes.is_uniform(b))) {
-        return add(a, scale), add(b, scale);
+        add(a, scale);
+        return add(b, scale);
       }
       if (match(value, m_Shl(m_Value(a), m_ConstantInt(shift))) && shift < 4 && scale <= 4)
         return add(a, scale << shift);

@@ -10,6 +10,8 @@ struct indexed_address {
   Value* base;
   Value* indices;
   std::int64_t scale;
+  /// The lanes may point into different objects, and `base` serves only those that share the first one's.
+  bool has_many_bases = false;
 };
 
 indexed_address split_address(lanes& wide, Value* pointer);

@@ -93,7 +93,8 @@ private:
       wide_.map_parts(16, {wide_.CreateFreeze(stored()), running}, [&](ArrayRef<Value*> part) {
         wide_.CreateMaskedStore(packed(part[0], part[1]), address_of(run->first), getLoadStoreAlignment(&access_),
                                 run->second);
-        return ++run, part[0];
+        ++run;
+        return part[0];
       });
       return nullptr;
     };
@@ -135,10 +136,12 @@ private:
   Value* scattered() {
     const bool is_load = isa<LoadInst>(access_);
     if (is_load ? !wide_.target.has_gather(size_) : !wide_.target.has_scatter(size_)) return replicate(wide_, access_);
-    Value *const addresses = address_of(at_.indices), *const mask = wide_.as_vector(wide_.mask);
+    Value* const addresses =
+        at_.has_many_bases ? wide_.vector_of(getLoadStorePointerOperand(&access_)) : address_of(at_.indices);
+    Value* const mask = wide_.as_vector(wide_.mask);
     const Align alignment = getLoadStoreAlignment(&access_);
     if (is_load) return wide_.CreateMaskedGather(wide_.wide_type(type_), addresses, alignment, mask);
-    return wide_.CreateMaskedScatter(stored(), addresses, alignment, mask), nullptr;
+    return wide_.CreateMaskedScatter(stored(), addresses, alignment, mask);
   }
 
   lanes& wide_;

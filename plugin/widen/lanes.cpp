@@ -133,7 +133,7 @@ Value* lanes::choose(Value* condition, function_ref<Value*()> likely, function_r
   Value* const if_yes = emit(yes, likely);
   Value* const if_no = emit(no, otherwise);
   SetInsertPoint(joined);
-  if (if_yes == nullptr || if_yes->getType()->isVoidTy()) return nullptr;
+  if (if_yes == nullptr || if_no == nullptr || if_yes->getType()->isVoidTy()) return nullptr;
   PHINode* const result = CreatePHI(if_yes->getType(), 2);
   result->addIncoming(if_yes, yes);
   result->addIncoming(if_no, no);

@@ -54,7 +54,7 @@ public:
   Value* map_parts(unsigned size, ArrayRef<Value*> vectors, function_ref<Value*(ArrayRef<Value*>)> f);
 
   BasicBlock* new_block(const Twine& name);
-  /// Emits `condition ? likely() : otherwise()` as branches. Both may give null.
+  /// Emits `condition ? likely() : otherwise()` as branches. Either may give null, if no one uses the result.
   Value* choose(Value* condition, function_ref<Value*()> likely, function_ref<Value*()> otherwise);
 
   /// A copy of `i` whose operands are `operand_for` the old ones.

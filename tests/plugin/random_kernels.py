@@ -96,6 +96,9 @@ class Kernel:
             "heddle::atomic_ref{m.counters[8]}.fetch_add(heddle::atomic_ref{m.counters[9]}.fetch_add(3));",
             f"in_group<u32>{{shared->counters[{counter}]}}.fetch_add({e});",
             f"if ({self.condition()}) {self.pick(['break', 'continue'])};" if in_loop else f"{v} *= 3;",
+            f"({self.condition()} ? &m.out[g * outputs_per_item + 6] : &m.records[g].a)[{self.value(1)} % 2] += {e};",
+            f"{v} += ({self.condition()} ? m.in.data() : &m.triples[5].a)[{self.index()}];",
+            f"static_cast<void>(*static_cast<const volatile u32*>(&m.in[{self.index()}]));",
             f"HEDDLE_ASSERT(item, m.zeros[g] == 0 || {v} == 1);"])
 
     def branching(self, level, depth, in_loop):

@@ -2,6 +2,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -112,6 +113,33 @@ TEST(widened, a_flat_kernel_gives_equal_inputs_equal_results) {
     const std::vector<float> y = q.download(x);
     ASSERT_EQ(std::ranges::count(y, y[0]), 1001);
   }
+}
+
+TEST(widened, a_store_through_one_of_two_pointers_is_made) {
+  heddle::queue q = cpu_queue();
+  auto evens = q.upload(std::vector<int>(64)), odds = q.upload(std::vector<int>(64));
+  const auto kernel = [](auto item, int* a, int* b) {
+    const int l = item.get_local_linear_id();
+    (l % 2 == 0 ? a : b)[l] = heddle::shift_group_left(item.get_sub_group(), l, 0) + 1;
+  };
+  q.parallel_for(heddle::grid{1, heddle::fixed<64>}, kernel, evens.data(), odds.data());
+  const std::vector<int> a = q.download(evens), b = q.download(odds);
+  for (int l = 0; l < 64; ++l) EXPECT_EQ(std::pair(a[l], b[l]), l % 2 == 0 ? std::pair(l + 1, 0) : std::pair(0, l + 1));
+}
+
+TEST(widened, an_item_loop_with_a_loop_inside_keeps_each_items_value) {
+  heddle::queue q = cpu_queue();
+  heddle::buffer<unsigned, 2> out{q, {6, 32}};
+  const auto kernel = [](auto group, view<unsigned, 2> sums) {
+    auto sum = heddle::private_memory<unsigned>(group, 0);
+    group.parallel_for_work_item([&](auto item) {
+      for (unsigned k = item.get_global_linear_id(); k > 0; k /= 3) sum(item) += k;
+    });
+    group.parallel_for_work_item([&](auto item) { sums[item.get_global_id()] = sum(item); });
+  };
+  q.parallel_for_work_group(heddle::cover(out.extents(), heddle::fixed<3, 16>), kernel, out);
+  const std::vector<unsigned> sums = q.download(out);
+  for (unsigned i = 0; i < sums.size(); ++i) ASSERT_EQ(sums[i], i == 0 ? 0 : i + sums[i / 3]);
 }
 
 TEST(widened, a_flat_kernel_with_a_loop_covers_every_row_to_its_end) {

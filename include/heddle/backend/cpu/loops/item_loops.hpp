@@ -65,7 +65,8 @@ HEDDLE_DETAIL_FN bool try_widened([[maybe_unused]] const Team& team, [[maybe_unu
   // Lanes in lockstep have no turns.
   if (multiple != 0 && bounds[N - 1] % multiple == 0 && bounds.size() != 0 &&
       !tracks_turns<Team::shape_type::capacity>) {
-    return loop::run(bounds, run), true;
+    loop::run(bounds, run);
+    return true;
   }
 #endif
   return false;

@@ -95,11 +95,22 @@ private:
   }
 };
 
+// The first lane computes these for a sub-group too, in the order in which fibers do.
+constexpr bool is_over_memory(auto) { return false; }
+constexpr bool is_over_memory(op::joint_sort) { return true; }
+template <class T>
+constexpr bool is_over_memory(op::joint_reduce<T>) {
+  return true;
+}
+template <class T, scan_kind Kind>
+constexpr bool is_over_memory(op::joint_scan<T, Kind>) {
+  return true;
+}
+
 struct widened_collectives {
   template <class Op, class Team, class... Args>
   HEDDLE_DETAIL_FN static auto run(Op tag, const Team& team, Args&... args) {
-    // Only the algorithms over memory have no name by their tag.
-    if constexpr (!Team::is_group && requires { name_of(tag); }) {
+    if constexpr (!Team::is_group && !is_over_memory(Op{})) {
       const auto lanes = arrive(team, name_of(tag));
       check_arguments(tag, lanes, args...);
       return simt_collectives::run(tag, lanes, args...);
