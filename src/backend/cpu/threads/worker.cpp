@@ -23,6 +23,8 @@ constexpr int interrupt_signal = SIGURG;
 
 struct sigaction earlier_handlers[NSIG];
 
+std::atomic<void (*)()> on_illegal_address{nullptr};
+
 void take_over(int signal, void (*handler)(int, siginfo_t*, void*)) {
   struct sigaction action{};
   action.sa_sigaction = handler;
@@ -87,6 +89,8 @@ std::optional<kernel_failure> worker::run(const job& work) {
 
   if (overflowed_ != nullptr) failure_ = overflow_failure();
   overflowed_ = nullptr;
+  if (illegal_address_) failure_ = {errc::kernel_fault, concat("it touched the illegal address ", *illegal_address_)};
+  illegal_address_.reset();
   fibers_.release_stacks();
   return std::exchange(failure_, std::nullopt);
 }
@@ -135,9 +139,16 @@ void worker::on_memory_fault(int signal, siginfo_t* info, void* machine_state) {
   if (worker* const w = running_worker; w != nullptr && info->si_code > 0) {
     w->overflowed_ = w->stack_->guards(info->si_addr) ? &*w->stack_ : w->fibers_.overflowed_stack(info->si_addr);
     if (w->overflowed_ != nullptr) w->abandon_from_handler(machine_state);
+    if (const auto notify = on_illegal_address.load()) {
+      notify();
+      w->illegal_address_ = info->si_addr;
+      w->abandon_from_handler(machine_state);
+    }
   }
   pass_on(signal, info, machine_state);
 }
+
+void worker::contain_memory_faults(void (*notify)()) { on_illegal_address = notify; }
 
 void worker::catch_overflows_on_this_thread() {
   [[maybe_unused]] static const bool installed = [] {

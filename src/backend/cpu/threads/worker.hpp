@@ -37,6 +37,10 @@ public:
   /// Abandons the job that `thread` runs, wherever it stands, if that job is given up.
   static void interrupt(pthread_t thread);
 
+  /// From now on a kernel's access to unmapped memory fails that kernel, as on a GPU, and not the process. `notify` is
+  /// called from the signal handler.
+  static void contain_memory_faults(void (*notify)());
+
   /// The one that runs on this thread.
   static worker& current();
 
@@ -73,6 +77,7 @@ private:
   std::atomic<bool> on_own_stacks_{false};
   std::optional<kernel_failure> failure_;
   const stack* overflowed_ = nullptr;
+  std::optional<const void*> illegal_address_;
 
   std::optional<stack> stack_;
   context caller_;
