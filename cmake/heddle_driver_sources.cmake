@@ -6,6 +6,19 @@ function(heddle_driver_sources target)
   _heddle_send_to_driver(${target} plain ${ARGN})
 endfunction()
 
+# heddle_cuda_sources(<target> <source>...)
+#
+# The same for CUDA files, which then run on the CPU. The target gets CUDA's runtime API, for its other files too.
+function(heddle_cuda_sources target)
+  if(NOT TARGET heddle::cuda)
+    message(FATAL_ERROR "this heddle has no CUDA front: build it where clang 19 to 22 and LLVM's development files are installed")
+  endif()
+  _heddle_send_to_driver(${target} cuda ${ARGN})
+  foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)  # whichever form of target_link_libraries the project uses
+    set_property(TARGET ${target} APPEND PROPERTY ${property} heddle::cuda)
+  endforeach()
+endfunction()
+
 # The driver becomes the target's compiler launcher, and takes over the files that carry its mark.
 function(_heddle_send_to_driver target front)
   if(NOT TARGET heddle::driver)

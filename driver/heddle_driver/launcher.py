@@ -6,6 +6,7 @@ any launcher of its own. Such a file carries a definition that names its front.
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 
 from .installation import Installation
 from .request import Request
@@ -27,4 +28,7 @@ def take_over(heddle: Installation, arguments: Sequence[str]) -> tuple[str, Requ
     request = Request((*TOLERANT, *options), checked="-DHEDDLE_DETAIL_CHECKED" in options).without(mark)
     if request.checked:
         request = request.without(*heddle.values("gnu_check_options"))
-    return mark.removeprefix(MARK), request
+    front = mark.removeprefix(MARK)
+    if front == "cuda":  # which CMake takes for C++
+        request = replace(request, arguments=(*request.without("-x").arguments, "-x", "cu"))
+    return front, request

@@ -1,6 +1,7 @@
 """usage: heddle-c++ [--check] [--verbose] OPTION... FILE...
 
-Builds a program whose kernels run on the CPU. Other options go to clang.
+Builds a program whose kernels run on the CPU. Other options go to clang. With a .cu file, or an option that only
+nvcc has, it stands in for nvcc.
 
   --check     build for the checker, which reports races and other kernel bugs; give it when linking too
   --verbose   print each command before running it
@@ -13,7 +14,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from . import launcher, plain, process, sycl
+from . import cuda, launcher, plain, process, sycl
 from .installation import Installation
 from .request import Request, expand_response_files
 
@@ -25,7 +26,7 @@ class Front(Protocol):
     def run(self, heddle: Installation, request: Request) -> None: ...
 
 
-FRONTS: dict[str, Front] = {"sycl": sycl, "plain": plain}  # the first that claims a command gets it
+FRONTS: dict[str, Front] = {"sycl": sycl, "cuda": cuda, "plain": plain}  # the first that claims a command gets it
 
 
 def drive(heddle: Installation, arguments: Sequence[str]) -> None:

@@ -1,5 +1,6 @@
 """The front for heddle's own programs, and the options that the other fronts build on."""
 
+import os
 from collections.abc import Sequence
 
 from . import process
@@ -38,16 +39,23 @@ def whole(archive: str) -> list[str]:
     return ["-Wl,--whole-archive", archive, "-Wl,--no-whole-archive"]
 
 
+def as_needed(libraries: Sequence[str]) -> list[str]:
+    return ["-Wl,--push-state,--as-needed", *libraries, "-Wl,--pop-state"]
+
+
 def link_options(heddle: Installation, request: Request, libraries: Sequence[str] = ()) -> list[str]:
     """What follows the user's objects. A front's runtime is an archive, which adds only what the program uses."""
-    options = ["-x", "none", *libraries, *map(heddle.path, heddle.values("front_libraries"))]
+    built = filter(os.path.exists, map(heddle.path, heddle.values("front_libraries")))
+    options = ["-x", "none", *libraries, *built]
+    # If the program's own code needs LLVM's OpenMP runtime, that serves heddle too: two would not agree on thread ids.
+    options += as_needed([library for library in heddle.values("llvm_openmp") if os.path.exists(library)])
     if request.checked:
-        options.append(heddle.path("check_library"))
+        options += [heddle.path("check_library"), *heddle.values("check_link_options")]
     elif "cpu_only_library" in heddle and not request.has("-shared"):
         options += whole(heddle.path("cpu_only_library"))
     options += [heddle.path("library"), *heddle.values("dependencies")]
-    if not request.has("-fopenmp", "-fopenmp=libomp"):  # LLVM's runtime then serves heddle too: two would not agree
-        options += heddle.values("openmp")
+    if not request.has("-fopenmp", "-fopenmp=libomp"):
+        options += as_needed(heddle.values("openmp"))
     if ".so" in heddle.value("library").rpartition("/")[2]:
         options += ["-Xlinker", "-rpath", "-Xlinker", heddle.path("library").rpartition("/")[0]]
     return options

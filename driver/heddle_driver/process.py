@@ -3,7 +3,7 @@
 import shlex
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 
 class UsageError(Exception):
@@ -14,8 +14,15 @@ def warn(message: str) -> None:
     print(f"heddle-c++: warning: {message}", file=sys.stderr)
 
 
-def run(command: Sequence[str], *, verbose: bool = False) -> None:
-    """Raises CalledProcessError if the command fails, which has then said why."""
+def run(command: Sequence[str], *, verbose: bool = False, causes: Mapping[bytes, str] | None = None) -> None:
+    """Raises CalledProcessError if the command fails, which has then said why. `causes` explains some of its errors."""
     if verbose:
         print(shlex.join(command), file=sys.stderr, flush=True)
-    subprocess.run(command, check=True)
+    done = subprocess.run(command, check=False, stderr=subprocess.PIPE if causes else None)
+    if causes:
+        sys.stderr.buffer.write(done.stderr)
+        sys.stderr.flush()
+        for error, cause in causes.items():
+            if error in done.stderr:
+                raise UsageError(cause)
+    done.check_returncode()

@@ -1,0 +1,186 @@
+"""The front for CUDA: it stands in for nvcc.
+
+clang compiles a CUDA file twice. The first run gives the device half as unoptimised bitcode for a GPU. The second
+compiles the host half, into which the plug-in of fronts/cuda/lowering brings the device half.
+"""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+
+from . import nvcc, plain, process
+from .installation import Installation
+from .request import Request
+
+LANGUAGES = {".cu": "cu", ".c": "c", ".cc": "c++", ".cpp": "c++", ".cxx": "c++", ".C": "c++"}
+DEFAULT_ARCHITECTURE = 75
+
+AS_CUDA = [
+    "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "--no-offload-new-driver", "--cuda-gpu-arch=sm_70",
+    "-Xclang", "-target-sdk-version=12.0", "-Xclang", "-fcuda-allow-variadic-functions",
+    "-include", "cuda_runtime.h", "-U_FORTIFY_SOURCE",
+    "-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=12", "-D__CUDACC_VER_MINOR__=4", "-D__CUDACC_VER_BUILD__=0",
+    "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__", "-D__HEDDLE_CUDA__",
+]
+
+# What nvcc and g++ let pass, and programs therefore contain.
+LENIENT = [
+    "-fno-strict-aliasing", "-fno-strict-return", "-Wno-c++11-narrowing", "-Wno-register", "-Wno-pass-failed",
+    "-Wno-reserved-user-defined-literal", "-Wno-vla-cxx-extension", "-Wno-unknown-warning-option",
+    "-Wno-missing-template-arg-list-after-template-kw", "-Wno-deprecated-declarations",
+]
+
+# The errors that clang gives for what the front leaves out, without saying so.
+CAUSES = {b"reference to __global__ function": "heddle's CUDA front leaves out launches from kernels"}
+
+
+def claims(arguments: Sequence[str]) -> bool:
+    return (
+        any(argument.endswith(".cu") or nvcc.canonical(argument)[0] in nvcc.OWN_OPTIONS for argument in arguments)
+        or any(argument.startswith("-l") and nvcc.RUNTIME_LIBRARIES.fullmatch(argument[2:]) for argument in arguments)
+        or ("-x", "cu") in pairwise(arguments)
+        or "-x=cu" in arguments
+    )
+
+
+def thrust_folders(command: nvcc.Command) -> list[str]:
+    """Where NVIDIA's Thrust is, if it is in a toolkit."""
+    homes = [os.environ.get("CUDA_PATH"), os.environ.get("CUDA_HOME"), "/usr/local/cuda"]
+    if compiler := shutil.which("nvcc"):
+        homes.insert(2, str(Path(compiler).resolve().parent.parent))
+    includes = [*map(Path, command.toolkit_folders), *(Path(home, "include") for home in homes if home)]
+    folders = (folder for include in includes for folder in (include / "cccl", include))
+    return [str(folder) for folder in folders if (folder / "thrust/version.h").exists()][:1]
+
+
+@dataclass
+class Build:
+    heddle: Installation
+    request: Request
+    command: nvcc.Command
+    scratch: Path
+
+    def clang(self, *arguments: str, causes: dict[bytes, str] | None = None) -> None:
+        process.run([self.heddle.clang, "-Qunused-arguments", *arguments], verbose=self.request.verbose, causes=causes)
+
+    def common_options(self) -> list[str]:
+        options = [*LENIENT, *self.command.options]
+        for name in ("cuda_include", "cuda_generated_include"):
+            options += ["-isystem", self.heddle.path(name)]
+        return options + [f"-idirafter{folder}" for folder in thrust_folders(self.command)]
+
+    def compile_host_file(self, source: str, language: str, outputs: Sequence[str]) -> None:
+        options = plain.kernel_options(self.heddle, self.request) if self.request.checked else []
+        if self.command.level and not (self.request.checked and self.command.level in plain.ABOVE_CHECKED_LEVEL):
+            options.append(self.command.level)
+        if language == "c++":
+            options.append(f"-std={self.command.standard}")
+        self.clang(*options, *self.common_options(), *outputs, "-x", language, source)
+
+    def compile_cuda_file(self, source: str, outputs: Sequence[str]) -> None:
+        command, checked = self.command, self.request.checked
+        if self.heddle.plug_in_mismatch:
+            raise process.UsageError(self.heddle.plug_in_mismatch)
+        # nvcc optimises device code unless it is to be debugged, and here the host's is in the same module.
+        level = "-O0" if command.debugs_device else "-O1" if checked else command.level or "-O2"
+        both = [*AS_CUDA, f"-std={command.standard}", level, *self.common_options()]
+        if command.relocatable:
+            both.append("-D__CUDACC_RDC__")
+        if command.debugs_device:
+            both.append("-g")
+        elif command.has_line_info:
+            both.insert(0, "-gline-tables-only")
+
+        widens = level != "-O0" and not checked and "pass" in self.heddle
+        host = plain.kernel_options(self.heddle, self.request) if widens or checked else []
+        host += [*both, "--cuda-host-only", "-ffp-contract=on"]
+        if command.step not in ("-E", "-M", "-MM"):
+            device = self.scratch / "device.bc"
+            if self.compile_device_half(source, both, device):
+                host.append("-fopenmp")
+            lowering = self.heddle.path("cuda_lowering")
+            library = self.heddle.path("cuda_checked" if checked else "cuda_widened" if widens else "cuda_fibers")
+            host = [f"-fplugin={lowering}", f"-fpass-plugin={lowering}", *host]  # ahead of heddle's own plug-in
+            host += ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", os.devnull]  # or clang lists no kernels
+            for option in (f"device={device}", f"library={library}", f"relocatable={int(command.relocatable)}"):
+                host += ["-mllvm", f"-heddle-cuda-{option}"]
+        self.clang(*host, *outputs, "-x", "cuda", source)
+
+    def compile_device_half(self, source: str, options: Sequence[str], output: Path) -> bool:
+        """Says whether the file uses Thrust, whose algorithms then need OpenMP."""
+        command, headers = self.command, self.scratch / "headers"
+        own = [f"-D__CUDA_ARCH__={10 * max(command.architectures, default=DEFAULT_ARCHITECTURE)}", "-w"]
+        if not command.fuses:
+            own.append("-ffp-contract=off")
+        if not command.debugs_device and "-O0" not in options:  # clang would give an optimised GPU's code no lines
+            has_lines = self.request.checked or any(option.startswith(("-g", "-Rpass")) for option in options)
+            own += ["-g0", *(["-Xclang", "-debug-info-kind=line-tables-only"] if has_lines else [])]
+        self.clang(
+            *options, "--cuda-device-only", "-U__CUDA_ARCH__", *own, "-Xclang", "-disable-llvm-passes", "-emit-llvm",
+            "-MD", "-MF", str(headers), "-c", "-o", str(output), "-x", "cuda", source, causes=CAUSES,
+        )
+        return b"/thrust/detail/config.h" in headers.read_bytes()
+
+    def language_of(self, name: str) -> str | None:
+        """None for what goes to the linker."""
+        if name.startswith("-") or Path(name).suffix in (".o", ".a", ".so"):
+            return None
+        return self.command.language or LANGUAGES.get(Path(name).suffix)
+
+    def compile(self, source: str, language: str, outputs: Sequence[str]) -> None:
+        if not Path(source).exists():
+            raise process.UsageError(f"no such file: {source}")
+        outputs = [*outputs, *self.command.dependency_options]
+        if language == "cu":
+            self.compile_cuda_file(source, outputs)
+        else:
+            self.compile_host_file(source, language, outputs)
+
+    def compile_each(self, step: str) -> None:
+        output = self.command.output
+        sources = {name: language for name in self.command.inputs if (language := self.language_of(name))}
+        if not sources or (output and len(sources) > 1):
+            raise process.UsageError(f"{step} needs a source file, and with -o only one")
+        for source, language in sources.items():
+            self.compile(source, language, [step, "-o", output] if output else [step])
+
+    def objects(self) -> list[str]:
+        """The inputs, with each source compiled."""
+        inputs = list(self.command.inputs)
+        for index, name in enumerate(inputs):
+            if language := self.language_of(name):
+                inputs[index] = str(self.scratch / f"{index}-{Path(name).stem}.o")
+                self.compile(name, language, ["-c", "-o", inputs[index]])
+        return inputs
+
+    def run(self) -> None:
+        command = self.command
+        if not command.inputs:
+            raise process.UsageError("no input files")
+        if command.step == "-dlink":  # the host's linker joins device code too, so this object is empty
+            self.clang("-c", "-x", "c", os.devnull, "-o", command.output or "a_dlink.o")
+        elif command.step == "-lib":
+            objects, archive = self.objects(), Path(command.output or "a.a").absolute()
+            archive.unlink(missing_ok=True)
+            process.run(["ar", "qcs", str(archive), *objects], verbose=self.request.verbose)
+        elif command.step:
+            self.compile_each(command.step)
+        else:
+            program = command.output or "a.out"
+            libraries = plain.link_options(self.heddle, replace(self.request, arguments=tuple(command.options)))
+            self.clang(*command.options, *self.objects(), *libraries, "-o", program)
+            if command.runs:
+                process.run([os.path.abspath(program)])
+
+
+def run(heddle: Installation, request: Request) -> None:
+    if "cuda_lowering" not in heddle:
+        raise process.UsageError("this heddle has no CUDA front: build it where LLVM's development files are installed")
+    command = nvcc.Command()
+    command.read(iter(request.arguments))
+    with tempfile.TemporaryDirectory(prefix="heddle-c++-") as scratch:
+        Build(heddle, request, command, Path(scratch)).run()

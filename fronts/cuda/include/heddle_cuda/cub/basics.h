@@ -1,0 +1,112 @@
+// CUB's operators and small types.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <iterator>
+#include <limits>
+#include <type_traits>
+
+#define CUB_PTX_WARP_THREADS 32
+#define CubDebugExit(call)                                                            \
+  if (const cudaError_t heddle_error = (call)) {                                      \
+    fprintf(stderr, "CUDA error %d [%s, %d]: %s\n", heddle_error, __FILE__, __LINE__, \
+            cudaGetErrorString(heddle_error));                                        \
+    exit(1);                                                                          \
+  }
+
+namespace cub {
+
+struct NullType {};
+
+template <class K, class V>
+struct KeyValuePair {
+  using Key = K;
+  using Value = V;
+
+  KeyValuePair() = default;
+  HEDDLE_CUDA_BOTH KeyValuePair(const K& key, const V& value) : key(key), value(value) {}
+
+  K key;
+  V value;
+};
+
+template <class T>
+struct DoubleBuffer {
+  DoubleBuffer() = default;
+  HEDDLE_CUDA_BOTH DoubleBuffer(T* current, T* alternate) : d_buffers{current, alternate} {}
+  HEDDLE_CUDA_BOTH T* Current() { return d_buffers[selector]; }
+  HEDDLE_CUDA_BOTH T* Alternate() { return d_buffers[selector ^ 1]; }
+
+  T* d_buffers[2] = {};
+  int selector = 0;
+};
+
+#define HEDDLE_CUDA_CUB_OPERATOR(name, result)                       \
+  struct name {                                                      \
+    template <class A, class B>                                      \
+    HEDDLE_CUDA_BOTH auto operator()(const A& a, const B& b) const { \
+      return result;                                                 \
+    }                                                                \
+  };
+HEDDLE_CUDA_CUB_OPERATOR(Sum, a + b)
+HEDDLE_CUDA_CUB_OPERATOR(Difference, a - b)
+HEDDLE_CUDA_CUB_OPERATOR(Min, b < a ? b : a)
+HEDDLE_CUDA_CUB_OPERATOR(Max, a < b ? b : a)
+HEDDLE_CUDA_CUB_OPERATOR(Equality, a == b)
+HEDDLE_CUDA_CUB_OPERATOR(Inequality, a != b)
+HEDDLE_CUDA_CUB_OPERATOR(ArgMin, b.value < a.value || (a.value == b.value && b.key < a.key) ? b : a)
+HEDDLE_CUDA_CUB_OPERATOR(ArgMax, a.value < b.value || (a.value == b.value && b.key < a.key) ? b : a)
+
+HEDDLE_CUDA_DEVICE unsigned LaneId() { return __heddle::lane(); }
+
+namespace detail {
+
+/// Room for `Count` objects that needs no construction, and so may be __shared__.
+template <class T, int Count>
+struct slots {
+  HEDDLE_CUDA_DEVICE T& operator[](int i) { return reinterpret_cast<T*>(bytes)[i]; }
+
+  alignas(T) unsigned char bytes[Count * sizeof(T)];
+};
+
+/// A block's collective, which has the storage that it was given or else its own.
+template <class Storage>
+class with_storage {
+public:
+  using TempStorage = Storage;
+
+  HEDDLE_CUDA_DEVICE with_storage() : storage_{own()} {}
+  HEDDLE_CUDA_DEVICE with_storage(Storage& storage) : storage_{storage} {}
+
+protected:
+  Storage& storage_;
+
+private:
+  HEDDLE_CUDA_DEVICE static Storage& own() {
+    __shared__ Storage storage;
+    return storage;
+  }
+};
+
+/// A key's bits as an unsigned number that sorts as the key does. The two zeros are equal.
+template <class Key>
+HEDDLE_CUDA_BOTH std::uint64_t radix_bits(Key key, bool descending, int begin_bit, int end_bit) {
+  constexpr std::uint64_t top = std::uint64_t{1} << (8 * sizeof(Key) - 1);
+  std::uint64_t bits = 0;
+  __builtin_memcpy(&bits, &key, sizeof key);
+  if constexpr (!std::is_integral_v<Key>) bits = bits > top ? ~bits : bits | top;
+  else if constexpr (std::is_signed_v<Key>) bits ^= top;
+  if (begin_bit >= end_bit) return 0;
+  return (descending ? ~bits : bits) << (64 - end_bit) >> (64 - end_bit + begin_bit);
+}
+
+}  // namespace detail
+
+template <class T>
+struct Uninitialized : detail::slots<T, 1> {
+  HEDDLE_CUDA_DEVICE T& Alias() { return (*this)[0]; }
+};
+
+}  // namespace cub

@@ -1,0 +1,78 @@
+// What a program can ask about the device.
+#pragma once
+
+#include <stddef.h>
+
+// X(field of cudaDeviceProp, its type, its cudaDevAttr, its value). The limits are an H100's. `cpu` is heddle's
+// device_info, and `cooperative` says whether blocks can wait for each other.
+#define HEDDLE_CUDA_PROPERTIES(X)                                                    \
+  X(major, int, ComputeCapabilityMajor, 7)                                           \
+  X(minor, int, ComputeCapabilityMinor, 5)                                           \
+  X(multiProcessorCount, int, MultiProcessorCount, cpu.compute_units)                \
+  X(warpSize, int, WarpSize, 32)                                                     \
+  X(maxThreadsPerBlock, int, MaxThreadsPerBlock, 1024)                               \
+  X(maxThreadsPerMultiProcessor, int, MaxThreadsPerMultiProcessor, 1024)             \
+  X(maxBlocksPerMultiProcessor, int, MaxBlocksPerMultiprocessor, 1)                  \
+  X(sharedMemPerBlock, size_t, MaxSharedMemoryPerBlock, 48 << 10)                    \
+  X(sharedMemPerBlockOptin, size_t, MaxSharedMemoryPerBlockOptin, 227 << 10)         \
+  X(sharedMemPerMultiprocessor, size_t, MaxSharedMemoryPerMultiprocessor, 228 << 10) \
+  X(reservedSharedMemPerBlock, size_t, ReservedSharedMemoryPerBlock, 0)              \
+  X(totalConstMem, size_t, TotalConstantMemory, 64 << 10)                            \
+  X(regsPerBlock, int, MaxRegistersPerBlock, 64 << 10)                               \
+  X(regsPerMultiprocessor, int, MaxRegistersPerMultiprocessor, 64 << 10)             \
+  X(memPitch, size_t, MaxPitch, 0x7FFFFFFF)                                          \
+  X(textureAlignment, size_t, TextureAlignment, 256)                                 \
+  X(clockRate, int, ClockRate, 1000000) /* in kHz: clock64() counts nanoseconds */   \
+  X(memoryClockRate, int, MemoryClockRate, 1000000)                                  \
+  X(memoryBusWidth, int, GlobalMemoryBusWidth, 128)                                  \
+  X(l2CacheSize, int, L2CacheSize, 1 << 20)                                          \
+  X(computeMode, int, ComputeMode, 0)                                                \
+  X(integrated, int, Integrated, 0)                                                  \
+  X(ECCEnabled, int, EccEnabled, 0)                                                  \
+  X(tccDriver, int, TccDriver, 0)                                                    \
+  X(isMultiGpuBoard, int, IsMultiGpuBoard, 0)                                        \
+  X(kernelExecTimeoutEnabled, int, KernelExecTimeout, 0)                             \
+  X(pciBusID, int, PciBusId, 0)                                                      \
+  X(pciDeviceID, int, PciDeviceId, 0)                                                \
+  X(pciDomainID, int, PciDomainId, 0)                                                \
+  X(deviceOverlap, int, GpuOverlap, 1)                                               \
+  X(asyncEngineCount, int, AsyncEngineCount, 1)                                      \
+  X(concurrentKernels, int, ConcurrentKernels, 1)                                    \
+  X(streamPrioritiesSupported, int, StreamPrioritiesSupported, 0)                    \
+  X(canMapHostMemory, int, CanMapHostMemory, 1)                                      \
+  X(unifiedAddressing, int, UnifiedAddressing, 1)                                    \
+  X(managedMemory, int, ManagedMemory, 1)                                            \
+  X(concurrentManagedAccess, int, ConcurrentManagedAccess, 1)                        \
+  X(pageableMemoryAccess, int, PageableMemoryAccess, 0)                              \
+  X(hostNativeAtomicSupported, int, HostNativeAtomicSupported, 1)                    \
+  X(memoryPoolsSupported, int, MemoryPoolsSupported, 1)                              \
+  X(cooperativeLaunch, int, CooperativeLaunch, cooperative)
+
+struct cudaDeviceProp {
+  char name[256];
+  size_t totalGlobalMem;
+  int maxThreadsDim[3];
+  int maxGridSize[3];
+#define HEDDLE_CUDA_FIELD(field, Type, attribute, value) Type field;
+  HEDDLE_CUDA_PROPERTIES(HEDDLE_CUDA_FIELD)
+#undef HEDDLE_CUDA_FIELD
+};
+
+enum cudaDeviceAttr {
+  cudaDevAttrMaxBlockDimX = 1,
+  cudaDevAttrMaxBlockDimY,
+  cudaDevAttrMaxBlockDimZ,
+  cudaDevAttrMaxGridDimX,
+  cudaDevAttrMaxGridDimY,
+  cudaDevAttrMaxGridDimZ,
+#define HEDDLE_CUDA_ATTRIBUTE(field, Type, attribute, value) cudaDevAttr##attribute,
+  HEDDLE_CUDA_PROPERTIES(HEDDLE_CUDA_ATTRIBUTE)
+#undef HEDDLE_CUDA_ATTRIBUTE
+};
+
+enum cudaComputeMode {
+  cudaComputeModeDefault,
+  cudaComputeModeExclusive,
+  cudaComputeModeProhibited,
+  cudaComputeModeExclusiveProcess
+};

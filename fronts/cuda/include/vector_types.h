@@ -1,0 +1,45 @@
+// char1 to double4, their make_ functions, and dim3.
+#pragma once
+
+#include <heddle_cuda/qualifiers.h>
+
+#define HEDDLE_CUDA_VECTOR4(name, T, alignment) \
+  struct alignas(alignment) name {              \
+    T x, y, z, w;                               \
+  };                                            \
+  HEDDLE_CUDA_BOTH name make_##name(T x, T y, T z, T w) { return {x, y, z, w}; }
+
+#define HEDDLE_CUDA_VECTORS(name, T)                                           \
+  struct name##1 { T x; };                                                     \
+  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                           \
+  struct name##3 { T x, y, z; };                                               \
+  HEDDLE_CUDA_BOTH name##1 make_##name##1(T x) { return {x}; }                 \
+  HEDDLE_CUDA_BOTH name##2 make_##name##2(T x, T y) { return {x, y}; }         \
+  HEDDLE_CUDA_BOTH name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
+  HEDDLE_CUDA_VECTOR4(name##4, T, sizeof(T) < 4 ? 4 * sizeof(T) : 16)
+
+#define HEDDLE_CUDA_WIDE_VECTORS(name, T) \
+  HEDDLE_CUDA_VECTORS(name, T)            \
+  HEDDLE_CUDA_VECTOR4(name##4_16a, T, 16) \
+  HEDDLE_CUDA_VECTOR4(name##4_32a, T, 32)
+
+HEDDLE_CUDA_VECTORS(char, signed char)
+HEDDLE_CUDA_VECTORS(uchar, unsigned char)
+HEDDLE_CUDA_VECTORS(short, short)
+HEDDLE_CUDA_VECTORS(ushort, unsigned short)
+HEDDLE_CUDA_VECTORS(int, int)
+HEDDLE_CUDA_VECTORS(uint, unsigned)
+HEDDLE_CUDA_VECTORS(float, float)
+HEDDLE_CUDA_WIDE_VECTORS(long, long)
+HEDDLE_CUDA_WIDE_VECTORS(ulong, unsigned long)
+HEDDLE_CUDA_WIDE_VECTORS(longlong, long long)
+HEDDLE_CUDA_WIDE_VECTORS(ulonglong, unsigned long long)
+HEDDLE_CUDA_WIDE_VECTORS(double, double)
+
+struct dim3 {
+  unsigned x, y, z;
+
+  HEDDLE_CUDA_BOTH constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x{x}, y{y}, z{z} {}
+  HEDDLE_CUDA_BOTH constexpr dim3(uint3 v) : x{v.x}, y{v.y}, z{v.z} {}
+  HEDDLE_CUDA_BOTH constexpr operator uint3() const { return {x, y, z}; }
+};

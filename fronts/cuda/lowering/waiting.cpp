@@ -1,0 +1,154 @@
+// Threads that rely on running side by side, which on one core they do not.
+//
+//     while (atomicAdd(flag, 0) == 0) {}    ->    while (atomicAdd(flag, 0) == 0) yield();
+//     sums[t] = x;  (volatile)              ->    lock_step(); sums[t] = x; lock_step();
+#include <heddle_cuda/primitives.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+
+#include "lowering.hpp"
+
+namespace heddle::cuda_lowering {
+namespace {
+
+bool is_volatile_access(const Instruction& i) {
+  return isa<LoadInst, StoreInst>(i) && i.isVolatile() &&
+         !isa<AllocaInst>(getUnderlyingObject(getLoadStorePointerOperand(&i)));
+}
+
+/// Whether `value` looks the same in each turn of `loop`. A plain load from a fixed place is taken to.
+bool stays_the_same(const Value& value, const Loop* loop, int depth = 8) {
+  const auto* const i = dyn_cast<Instruction>(&value);
+  if (i == nullptr || (loop != nullptr && !loop->contains(i))) return true;
+  if (depth == 0 || isa<PHINode>(i) || i->isVolatile() || i->mayWriteToMemory()) return false;
+  return all_of(i->operands(), [&](const Value* operand) { return stays_the_same(*operand, loop, depth - 1); });
+}
+
+bool decides_a_branch(const Instruction& start, const Loop& loop) {
+  SetVector<const Instruction*> affected;
+  affected.insert(&start);
+  for (std::size_t next = 0; next < affected.size(); ++next) {
+    const Instruction& i = *affected[next];
+    if (i.isTerminator()) return true;
+    if (isa<StoreInst>(i) && isa<AllocaInst>(getLoadStorePointerOperand(&i))) return true;  // in unoptimised code
+    for (const User* user : i.users()) {
+      if (loop.contains(cast<Instruction>(user))) affected.insert(cast<Instruction>(user));
+    }
+  }
+  return false;
+}
+
+/// Finds the operations by which a thread looks, again and again, for another's progress. Retrying a compare-and-swap
+/// with the value that it found is none, nor is drawing tickets from a counter.
+class poll_finder {
+public:
+  explicit poll_finder(Module& m) {
+    for (bool grew = true; grew;) {
+      grew = false;
+      for (Function& f : m) {
+        const auto polls = [&](const Instruction& i) { return is_poll(i, nullptr); };
+        if (!f.getReturnType()->isVoidTy() && any_of(instructions(f), polls)) grew |= polling_.insert(&f).second;
+      }
+    }
+  }
+
+  /// With no `loop`, for one around a call of its function.
+  bool is_poll(const Instruction& i, const Loop* loop) const {
+    using enum detail::cuda_front::operation;
+    const auto same = [&](const Value* v) { return stays_the_same(*v, loop); };
+    if (isa<LoadInst>(i)) return is_volatile_access(i) && same(i.getOperand(0));
+    const auto* const site = dyn_cast<CallInst>(&i);
+    if (site == nullptr) return false;
+    if (calls_primitive(i, "atomic_swap_if")) return same(i.getOperand(0)) && same(i.getOperand(1));
+    if (calls_primitive(i, "atomic_fetch")) {
+      const auto is = [&](auto op) {
+        return site->getCalledFunction()->getName().contains("9operationE" + std::to_string(static_cast<int>(op)));
+      };
+      const auto* const operand = dyn_cast<Constant>(i.getOperand(1));
+      const bool only_reads = site->getFunction()->hasOptNone() || (operand != nullptr && operand->isNullValue());
+      return same(i.getOperand(0)) && (only_reads || ((is(exchange) || is(bit_or)) && same(i.getOperand(1))));
+    }
+    return polling_.contains(site->getCalledFunction()) && all_of(site->args(), same);
+  }
+
+private:
+  SmallPtrSet<const Function*, 8> polling_;
+};
+
+void yield_in_waiting_loops(Function& f, const poll_finder& polls) {
+  const DominatorTree dominators{f};
+  const LoopInfo loops{dominators};
+  for (Loop* loop : loops.getLoopsInPreorder()) {
+    bool waits = false, has_barrier = false;
+    for (const BasicBlock* block : loop->blocks()) {
+      for (const Instruction& i : *block) {
+        waits |= loops.getLoopFor(block) == loop && polls.is_poll(i, loop) && decides_a_branch(i, *loop);
+        has_barrier |= calls_primitive(i, "block_barrier") || calls_primitive(i, "block_count");
+      }
+    }
+    if (!waits || has_barrier) continue;
+    SmallVector<BasicBlock*> latches;
+    loop->getLoopLatches(latches);
+    for (BasicBlock* latch : latches) {
+      IRBuilder<> at{latch->getTerminator()};
+      call(at, "heddle_cuda_yield", at.getVoidTy());
+    }
+  }
+}
+
+void keep_in_lock_step(StoreInst& store) {
+  for (Instruction* before : {static_cast<Instruction*>(&store), store.getNextNode()}) {
+    IRBuilder<> at{before};
+    call(at, "heddle_cuda_lock_step", at.getVoidTy());
+  }
+}
+
+/// device/lowered.cpp says what the checker takes a volatile access for.
+void show_to_checker(Instruction& access, bool kernel_synchronises) {
+  Type* const type = getLoadStoreType(&access);
+  const std::uint64_t bits = access.getModule()->getDataLayout().getTypeSizeInBits(type);
+  if (!type->isSingleValueType() || !is_contained({8U, 16U, 32U, 64U}, bits)) return;
+  IRBuilder<> at{&access};
+  Value* const address = getLoadStorePointerOperand(&access);
+  Value* const synchronises = at.getInt1(kernel_synchronises);
+  if (isa<LoadInst>(access)) {
+    Value* const word =
+        call(at, "heddle_cuda_load_" + std::to_string(bits), at.getIntNTy(bits), {address, synchronises});
+    access.replaceAllUsesWith(at.CreateBitOrPointerCast(word, type));
+  } else {
+    Value* const word = at.CreateBitOrPointerCast(access.getOperand(0), at.getIntNTy(bits));
+    call(at, "heddle_cuda_store_" + std::to_string(bits), at.getVoidTy(), {address, word, synchronises});
+  }
+  access.eraseFromParent();
+}
+
+bool fences_or_waits(Function* f) {
+  return any_of(all_in<CallInst>(*f), [](const CallInst* site) {
+    return calls_primitive(*site, "fence") || site->getCalledOperand()->getName() == "heddle_cuda_yield";
+  });
+}
+
+}  // namespace
+
+void lower_waiting(unit& file) {
+  const poll_finder polls{*file.device};
+  for (Function& f : *file.device) {
+    if (!f.isDeclaration()) yield_in_waiting_loops(f, polls);
+  }
+
+  SetVector<Function*> synchronising;
+  for (const kernel& k : file.kernels) {
+    const SetVector<Function*> code = reachable_from(*k.function);
+    if (any_of(code, fences_or_waits)) synchronising.set_union(code);
+  }
+  for (Function& f : *file.device) {
+    for (Instruction* access : all_in<Instruction>(f)) {
+      if (!is_volatile_access(*access)) continue;
+      if (auto* const store = dyn_cast<StoreInst>(access)) keep_in_lock_step(*store);
+      if (file.is_checked) show_to_checker(*access, synchronising.contains(&f));
+    }
+  }
+}
+
+}  // namespace heddle::cuda_lowering

@@ -1,0 +1,224 @@
+// The kernels that the program has, and their launches.
+#include <atomic>
+#include <cstring>
+#include <span>
+#include <thread>
+#include <unordered_map>
+
+#include "device/thread.hpp"
+#include "runtime/streams.hpp"
+
+namespace heddle::detail::cuda_front {
+namespace {
+
+constexpr std::size_t default_shared_bytes = 48 << 10, most_shared_bytes = 227 << 10;
+
+struct registered_kernel {
+  const char* name;
+  kernel_body body;
+  launcher own_launcher;
+  std::uint32_t dimensions, static_shared_bytes, max_threads;
+  std::span<const parameter> parameters;
+  std::size_t max_dynamic_bytes;
+};
+
+/// Guards `kernel_table`, to which a library may add while kernels are launched.
+std::mutex kernel_mutex;
+
+auto& kernel_table() {
+  static auto* const instance = new std::unordered_map<const void*, registered_kernel>;
+  return *instance;
+}
+
+registered_kernel kernel_at(const void* stub) {
+  const std::lock_guard lock{kernel_mutex};
+  const auto found = kernel_table().find(stub);
+  require(found != kernel_table().end(), cudaErrorInvalidDeviceFunction);
+  return found->second;
+}
+
+/// What stands between `<<<` and `>>>`. An argument of a launch may launch another kernel, so they form a stack.
+struct configuration {
+  dim3 grid, block;
+  std::size_t shared_bytes;
+  cudaStream_t stream;
+};
+thread_local std::vector<configuration> configurations;
+
+bool fits(dim3 extents, dim3 most) {
+  return extents.x - 1 < most.x && extents.y - 1 < most.y && extents.z - 1 < most.z;
+}
+
+std::size_t volume(dim3 extents) { return std::size_t{extents.x} * extents.y * extents.z; }
+
+int multiprocessors() { return static_cast<int>(device::find("cpu").info().compute_units); }
+
+void run_with_long_arguments(const queue& q, launcher run, const char* name, const launch& work,
+                             const std::shared_ptr<std::vector<std::byte>>& packed) {
+  buffer<std::byte> arguments{q, packed->size()};
+  q.copy(arguments, *packed);
+  q.host_task([packed] {});  // keeps the source of the copy
+  const void* const address = arguments.data();
+  launch with_address = work;
+  std::memcpy(with_address.arguments, &address, sizeof address);
+  run(q, name, with_address);
+}
+
+void start(const void* stub, const configuration& asked, void** arguments, bool is_cooperative) {
+  const registered_kernel kernel = kernel_at(stub);
+  require(fits(asked.grid, {0x7FFFFFFF, 0xFFFF, 0xFFFF}) && fits(asked.block, {1024, 1024, 64}) &&
+              volume(asked.block) <= max_group_items,
+          cudaErrorInvalidConfiguration);
+  require(volume(asked.block) <= kernel.max_threads && asked.shared_bytes <= kernel.max_dynamic_bytes);
+  require(arguments != nullptr || kernel.parameters.empty());
+
+  launch work;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  work.body = kernel.body;
+  work.grid = asked.grid;
+  work.block = asked.block;
+  work.static_shared_bytes = kernel.static_shared_bytes;
+  work.dynamic_shared_bytes = static_cast<std::uint32_t>(asked.shared_bytes);
+  work.is_cooperative = is_cooperative;
+
+  const std::uint32_t dimensions = asked.block.z > 1 ? 3 : asked.block.y > 1 ? 2 : 1;
+  const launcher run = kernel.own_launcher != nullptr && dimensions <= kernel.dimensions
+                           ? kernel.own_launcher
+                           : launch_as<3, body_by_pointer>;
+  const auto pack = [&](std::byte* to) {
+    for (const parameter& place : kernel.parameters) std::memcpy(to + place.offset, *arguments++, place.bytes);
+  };
+  const std::size_t bytes =
+      kernel.parameters.empty() ? 0 : kernel.parameters.back().offset + kernel.parameters.back().bytes;
+  if (bytes <= launch::inline_bytes) {
+    pack(work.arguments);
+    return submit(asked.stream, [=, name = kernel.name](const queue& q) { run(q, name, work); }, is_cooperative);
+  }
+  const auto packed = std::make_shared<std::vector<std::byte>>(bytes);
+  pack(packed->data());
+  submit(
+      asked.stream, [=, name = kernel.name](const queue& q) { run_with_long_arguments(q, run, name, work, packed); },
+      is_cooperative);
+}
+
+}  // namespace
+
+void heddle_cuda_register_kernel(const void* stub, const char* name, kernel_body body, launcher own_launcher,
+                                 std::uint32_t dimensions, std::uint32_t static_shared_bytes, std::uint32_t max_threads,
+                                 const parameter* parameters, std::uint32_t parameter_count) {
+  const std::lock_guard lock{kernel_mutex};
+  kernel_table()[stub] = {name,
+                          body,
+                          own_launcher,
+                          dimensions,
+                          static_shared_bytes,
+                          max_threads,
+                          {parameters, parameter_count},
+                          default_shared_bytes - std::min<std::size_t>(static_shared_bytes, default_shared_bytes)};
+}
+
+void wait_for_other_blocks(std::size_t blocks) noexcept {
+  static std::atomic<std::size_t> arrived{0}, round{0};  // cooperative launches run alone
+  const std::size_t own_round = round;
+  if (++arrived == blocks) {
+    arrived = 0;
+    ++round;
+  }
+  while (round == own_round && sticky_error() == cudaSuccess) std::this_thread::yield();
+  if (round == own_round) --arrived;  // another block has failed
+}
+
+}  // namespace heddle::detail::cuda_front
+
+using namespace heddle::detail::cuda_front;
+
+// The three calls that clang makes of `<<<>>>`. The lowering gives them these names, as NVIDIA's runtime has its own.
+extern "C" {
+
+unsigned heddle_cuda_push_configuration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
+  configurations.push_back({grid, block, shared_bytes, stream});
+  return 0;
+}
+
+unsigned heddle_cuda_pop_configuration(dim3* grid, dim3* block, size_t* shared_bytes, cudaStream_t* stream) {
+  configuration last{0, 0, 0, nullptr};  // a kernel that is called as a function gets this, which fails
+  if (!configurations.empty()) {
+    last = configurations.back();
+    configurations.pop_back();
+  }
+  *grid = last.grid;
+  *block = last.block;
+  *shared_bytes = last.shared_bytes;
+  *stream = last.stream;
+  return 0;
+}
+
+cudaError_t heddle_cuda_launch(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                               cudaStream_t stream) {
+  return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
+}
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                             cudaStream_t stream) {
+  return call([&] { start(kernel, {grid, block, shared_bytes, stream}, arguments, false); });
+}
+
+/// Each block needs a core to itself, so the launch waits until no other kernel runs.
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  return call([&] {
+    const size_t most_blocks = is_checked_build() ? 1 : multiprocessors();
+    require(volume(grid) <= most_blocks, cudaErrorCooperativeLaunchTooLarge);
+    static std::mutex alone;
+    const std::lock_guard lock{alone};
+    synchronize_device();
+    start(kernel, {grid, block, shared_bytes, stream}, arguments, true);
+  });
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* stub) {
+  return call([&] {
+    const registered_kernel kernel = kernel_at(stub);
+    result(attributes) = {};
+    attributes->sharedSizeBytes = kernel.static_shared_bytes;
+    attributes->maxThreadsPerBlock = static_cast<int>(kernel.max_threads);
+    attributes->maxDynamicSharedSizeBytes = static_cast<int>(kernel.max_dynamic_bytes);
+    attributes->numRegs = 32;  // few enough for the largest block, in a program's own sums
+    attributes->ptxVersion = attributes->binaryVersion = 75;
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* stub, cudaFuncAttribute attribute, int value) {
+  return call([&] {
+    const registered_kernel kernel = kernel_at(stub);
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return require(value >= -1 && value <= 100);
+    require(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize);
+    require(value >= 0 && static_cast<size_t>(value) + kernel.static_shared_bytes <= most_shared_bytes);
+    const std::lock_guard lock{kernel_mutex};
+    kernel_table()[stub].max_dynamic_bytes = value;
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* stub, cudaFuncCache) {
+  return call([&] { kernel_at(stub); });
+}
+
+/// A core runs one block at a time.
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* stub, int block_size,
+                                                          size_t shared_bytes) {
+  return call([&] {
+    const registered_kernel kernel = kernel_at(stub);
+    require(block_size > 0);
+    result(blocks) =
+        static_cast<unsigned>(block_size) <= kernel.max_threads && shared_bytes <= kernel.max_dynamic_bytes;
+  });
+}
+
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* least_grid_size, int* block_size, const void* stub, size_t,
+                                               int block_size_limit) {
+  return call([&] {
+    const int most = static_cast<int>(kernel_at(stub).max_threads);
+    result(block_size) = block_size_limit > 0 ? std::min(most, block_size_limit) : most;
+    result(least_grid_size) = multiprocessors();
+  });
+}

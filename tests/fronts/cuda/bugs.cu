@@ -1,0 +1,49 @@
+// Everyday bugs, for the checker. Like many programs, this one ignores every error code. The comment on a line is what
+// a report that names that line must say.
+#include "test.cuh"
+
+__global__ void scatter(int* out) {
+  out[threadIdx.x / 2] = threadIdx.x;  // only_a_race: data race in kernel scatter.*thread 1 of block 0
+}
+TEST(only_a_race) { scatter<<<1, 64>>>(test::array<int>{32}.get()); }
+
+__global__ void reverse(int* out) {
+  __shared__ int tile[64];
+  tile[threadIdx.x] = threadIdx.x;
+  out[threadIdx.x] = tile[63 - threadIdx.x];  // only_a_missing_barrier: __shared__.*tile
+}
+TEST(only_a_missing_barrier) { reverse<<<1, 64>>>(test::array<int>{64}.get()); }
+
+__global__ void overrun(int* out) {
+  __shared__ int first[32], second[32];
+  second[threadIdx.x] = 0;
+  first[threadIdx.x + 1] = 1;  // only_an_overrun: __shared__.*first
+  __syncthreads();
+  out[threadIdx.x] = first[1] + second[0];
+}
+TEST(only_an_overrun) { overrun<<<1, 32>>>(test::array<int>{32}.get()); }
+
+__device__ int total;
+__global__ void count() {
+  total += 1;  // only_a_lost_update: data race in kernel count.*total
+}
+TEST(only_a_lost_update) { count<<<2, 1>>>(); }
+
+__global__ void increment(int* x) {
+  *x += 1;  // only_two_streams: race between streams
+}
+TEST(only_two_streams) {
+  const test::array<int> x{1};
+  cudaStream_t streams[2];
+  for (cudaStream_t& stream : streams) cudaStreamCreate(&stream);
+  for (cudaStream_t stream : streams) increment<<<1, 1, 0, stream>>>(x.get());
+}
+
+__global__ void branch_on(const int* in, int* out) {
+  if (*in > 0) *out = 1;  // only_unset_memory: uninitiali
+}
+TEST(only_unset_memory) {
+  int* memory;
+  cudaMalloc(&memory, 8);
+  branch_on<<<1, 1>>>(memory, memory + 1);
+}
