@@ -54,8 +54,8 @@ public:
 
   std::size_t capacity() const { return room_.size(); }
   device_size size() const { return {settled(), capacity()}; }
-  counted_view<T> view() { return {room_.view(), settled()}; }
-  counted_view<const T> view() const { return {room_.view(), settled()}; }
+  counted_view<T> view() HEDDLE_DETAIL_LIFETIMEBOUND { return {room_.view(), settled()}; }
+  counted_view<const T> view() const HEDDLE_DETAIL_LIFETIMEBOUND { return {room_.view(), settled()}; }
 
   /// Queues emptying it.
   void clear(const queue& q) { q.fill(counters_, 0); }

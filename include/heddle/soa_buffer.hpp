@@ -42,15 +42,15 @@ public:
   bool empty() const { return size_ == 0; }
   memory_kind kind() const { return impl_.kind(); }
 
-  soa_view<Row> view() { return over(impl_.data()); }
-  soa_view<const Row> view() const { return over(impl_.data()); }
+  soa_view<Row> view() HEDDLE_DETAIL_LIFETIMEBOUND { return over(impl_.data()); }
+  soa_view<const Row> view() const HEDDLE_DETAIL_LIFETIMEBOUND { return over(impl_.data()); }
 
   template <class Field>
-  heddle::view<Field> column(Field Row::* member) {
+  heddle::view<Field> column(Field Row::* member) HEDDLE_DETAIL_LIFETIMEBOUND {
     return view().column(member);
   }
   template <class Field>
-  heddle::view<const Field> column(Field Row::* member) const {
+  heddle::view<const Field> column(Field Row::* member) const HEDDLE_DETAIL_LIFETIMEBOUND {
     return view().column(member);
   }
 

@@ -101,4 +101,10 @@ TEST(parallel_reduce, divides_numbers_of_any_size) {
   }
 }
 
+DEVICE_TEST(parallel_reduce, keeps_the_sign_of_zero) {
+  const test::guarded<float> sum{q, 1};
+  q.parallel_reduce(1001, sum.view, -0.F, plus<>{}, HEDDLE_LAMBDA((auto) { return -0.F; }));
+  EXPECT_TRUE(sum.holds({-0.F}));
+}
+
 }  // namespace reduce_tests

@@ -20,5 +20,6 @@ heddle_add_test(heddle-conformance KERNELS ${batches} ${unoptimised})
 heddle_test_each_isa(conformance heddle-conformance)
 
 add_test(NAME conformance.a_required_device_is_not_skipped
-         COMMAND sh -c [[! "$0" --gtest_filter=none]] $<TARGET_FILE:heddle-conformance>)
-set_tests_properties(conformance.a_required_device_is_not_skipped PROPERTIES ENVIRONMENT HEDDLE_REQUIRE_DEVICE=cuda:99)
+         COMMAND sh -c [["$0" --gtest_filter=none; echo "status $?"]] $<TARGET_FILE:heddle-conformance>)
+set_tests_properties(conformance.a_required_device_is_not_skipped PROPERTIES
+                     PASS_REGULAR_EXPRESSION "names is absent\nstatus 1" ENVIRONMENT HEDDLE_REQUIRE_DEVICE=cuda:99)

@@ -8,8 +8,9 @@ hardened=("$1" -O1 -fPIC -flto -fcf-protection=full)
 
 "${hardened[@]}" -xc++ -c - -o "$work/program.o" <<<'int program() { return 0; }'
 "${hardened[@]}" "${@:2}" -c -o "$work/switch.o"
-claims() { "${hardened[@]}" -shared -nostdlib "$@" -o "$work/linked" && [[ $(readelf --notes "$work/linked") == *SHSTK* ]]; }
+notes_of() { "${hardened[@]}" -shared -nostdlib "$@" -o "$work/linked" && readelf --notes "$work/linked"; }
 
-claims "$work/program.o" || { echo "even without the switch there is no claim"; exit 1; }
-rm "$work/linked"
-! claims "$work/program.o" "$work/switch.o" && [[ -f $work/linked ]]
+without=$(notes_of "$work/program.o")
+with=$(notes_of "$work/program.o" "$work/switch.o")
+echo "without the switch: $without" "with it: $with"
+[[ $without == *SHSTK* && $with != *SHSTK* ]]

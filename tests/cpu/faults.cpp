@@ -48,6 +48,14 @@ protected:
   int finished = 0;
 };
 
+TEST_F(cpu_fault, private_memory_cannot_be_swapped_in_an_item_loop) {
+  q.parallel_for_work_group(grid{1, 4}, [](auto group) {
+    auto a = heddle::private_memory(group, 0), b = heddle::private_memory(group, 7);
+    group.parallel_for_work_item([&](auto) { std::swap(a, b); });
+  });
+  EXPECT_TRUE(reported(errc::invalid_operation, {"moved or swapped inside an item loop"}));
+}
+
 TEST_F(cpu_fault, items_that_return_before_a_barrier_are_named) {
   for (const int barrier : {0, 2}) {
     const auto launch = [&](std::uint32_t first, std::uint32_t last) {

@@ -31,7 +31,7 @@ struct reduce_strips {
     In own = in + g * share;
     if constexpr (known_operator<Op, T>) {
       const std::size_t used = lesser(count, Strip);
-      cpu::vector_loop(0, used, [&](std::size_t j) { strip[j] = identity<Op, T>(); });
+      cpu::vector_loop(0, used, [&](std::size_t j) { strip[j] = neutral<Op, T>(); });
       own.in_runs(count, Strip, [&](std::size_t j, T x) { strip[j] = combine(op, strip[j], x); }, [](std::size_t) {});
       out[g] = cpu::reduce_sequence<T>(strip, used, op);
     } else {
@@ -126,7 +126,7 @@ void reduce_over(const Version& on, const char* signature, const device_size& si
                  const Op& op) {
   const range<1> bound{size.bound()};
   if constexpr (known_operator<Op, T>) {
-    reduce_over(on, signature, bound, padded<T, F>{f, counted{size}, identity<Op, T>()}, out, init, op);
+    reduce_over(on, signature, bound, padded<T, F>{f, counted{size}, neutral<Op, T>()}, out, init, op);
   } else {
     const scratch<running<T>> total{on.q, 1};
     reduce_over(on, signature, bound, padded<running<T>, F>{f, counted{size}, running<T>{}}, total.data(),

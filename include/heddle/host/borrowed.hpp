@@ -29,7 +29,7 @@ public:
     detail::end_loan(impl_, detail::region_of(original_), is_copy() && !std::is_const_v<T> ? &copy : nullptr);
   }
 
-  heddle::view<T, N> view() const { return view_; }
+  heddle::view<T, N> view() const HEDDLE_DETAIL_LIFETIMEBOUND { return view_; }
   std::size_t size() const { return view_.size(); }
   range<N> extents() const { return view_.extents(); }
   /// Whether the device works on a copy.

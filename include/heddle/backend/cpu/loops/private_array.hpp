@@ -23,12 +23,19 @@ public:
 #ifndef HEDDLE_DETAIL_DEVICE_PASS
     static_cast<void>(&turns_are_wanted<Capacity>);
 #endif
-    copy_for_running_items(other);
+    if (state_->inside != loop_state::level::item) {
+      copy_for_team(other);
+    } else {
+      if (state_->item == loop_state::item_id::unknown) refuse("assigned inside an item loop before main() began");
+      const auto item = static_cast<std::size_t>(state_->item);
+      detail::assign(data()[item], other.data()[item]);
+    }
     return *this;
   }
-  /// This takes a collective's result, which is common, so it does not ask for turns to be tracked.
+  /// This takes a collective's result, which is too common to pay for tracking turns.
   HEDDLE_DETAIL_FN private_array& operator=(private_array&& other) {  // NOLINT(*-noexcept-move*): it may fail
-    copy_for_running_items(other);
+    if (state_->inside == loop_state::level::item) refuse("moved or swapped inside an item loop");
+    copy_for_team(other);
     return *this;
   }
   ~private_array() = default;
@@ -48,14 +55,8 @@ private:
     vector_loop(0, state_->count, [&](std::size_t i) { detail::assign(data()[first + i], other.data()[first + i]); });
   }
 
-  HEDDLE_DETAIL_FN void copy_for_running_items(const private_array& other) {
-    if (state_->inside != loop_state::level::item) return copy_for_team(other);
-    if (state_->item == loop_state::item_id::unknown) {
-      fail(errc::invalid_operation,
-           "a private_memory was moved inside an item loop: assign it without std::move or std::swap");
-    }
-    const auto item = static_cast<std::size_t>(state_->item);
-    detail::assign(data()[item], other.data()[item]);
+  HEDDLE_DETAIL_FN static void refuse(const char* what) {
+    fail(errc::invalid_operation, "a private_memory was %s: use the item's own value, as in a(item) = b(item)", what);
   }
 
   HEDDLE_DETAIL_FN T* data() { return values_.value; }
