@@ -43,6 +43,8 @@ reach reach_of_unseen(const Function* callee, const TargetLibraryInfoImpl& libra
   if (callee->getName().starts_with("_ZN6heddle6detail3cpu")) {
     return callee->getName().contains("item_group_state") ? reach::fibers : reach::harmless;
   }
+  const bool is_complex_arithmetic = is_contained({"__mulsc3", "__muldc3", "__divsc3", "__divdc3"}, callee->getName());
+  if (is_complex_arithmetic) return reach::harmless;
   LibFunc which{};
   const bool is_known =
       callee->isIntrinsic() || marker_of(*callee) != marker::none || library.getLibFunc(*callee, which);
