@@ -3,6 +3,7 @@
 //     __cudaRegisterFunction(stub, "k")    ->    heddle_cuda_register_kernel(stub, "k", k.body, k.body.launch, ...)
 //     __cudaRegisterVar(&shadow, "v")      ->    the shadow becomes the device's variable itself
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "device/launch.hpp"
@@ -65,6 +66,10 @@ void take_registrations(unit& file) {
       if (auto* const stub = dyn_cast<Function>(on_host)) file.kernels.push_back({stub, symbol.str()});
       else file.host_shadows.push_back(cast<GlobalVariable>(on_host));
     }
+  }
+  for (const kernel& k : file.kernels) {  // so that a launch is reported at its <<<>>>, and not at the kernel
+    stripDebugInfo(*k.stub);
+    if (!k.stub->hasFnAttribute(Attribute::NoInline)) k.stub->addFnAttr(Attribute::AlwaysInline);
   }
   if (Function* const constructor = host.getFunction("__cuda_module_ctor")) {  // stays in the list of them, empty
     constructor->dropAllReferences();

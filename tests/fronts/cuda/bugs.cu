@@ -3,7 +3,7 @@
 #include "test.cuh"
 
 __global__ void scatter(int* out) {
-  out[threadIdx.x / 2] = threadIdx.x;  // only_a_race: data race in kernel scatter.*thread 1 of block 0
+  out[threadIdx.x / 2] = threadIdx.x;  // only_a_race: kernel scatter, launched at \S*bugs.cu:8\n.*thread 1 of block 0
 }
 TEST(only_a_race) { scatter<<<1, 64>>>(test::array<int>{32}.get()); }
 
