@@ -189,7 +189,7 @@ struct assign_in_item_loops {
     group.single([&] { best = next; });
     offer(64);
     group.parallel_for_work_item([&](auto item) {
-      const auto copy = next;
+      const auto copy = next;  // NOLINT(performance-unnecessary-copy-initialization): it is under test
       if (item.get_local_linear_id() == 2) best = copy;
       out[item.get_global_id()] = best(item);
     });

@@ -162,7 +162,7 @@ view(T*, detail::braced<3>, detail::braced<3> = {}) -> view<T, 3>;
 
 }  // namespace heddle
 
-namespace std::ranges {
+namespace std::ranges {  // NOLINT(bugprone-std-namespace-modification): it is there to be specialised
 /// Lets a temporary view, such as a kernel's local memory, become a std::span.
 template <class T>
 inline constexpr bool enable_borrowed_range<heddle::view<T>> = true;
