@@ -16,6 +16,7 @@ struct hit {
 
 std::vector<hit> hits_of(int count) {
   std::vector<hit> hits;
+  hits.reserve(count);
   for (int i = 0; i < count; ++i) {
     hits.push_back(
         {static_cast<char>(i % 100), i / 8., i + 0.5f, i - 0.5f, {1, static_cast<short>(i), 3}, i * 7919 % 101});

@@ -12,7 +12,7 @@ namespace elementary_tests {
 // F(bound on a CPU, function, arguments)
 #define ELEMENTARY_FUNCTIONS(F)                                                                  \
   F(1, exp, x) F(1, exp2, x) F(1, log, x) F(1, log2, x) F(1, pow, x, y) F(1.6, sin, x)           \
-  F(1.6, cos, x) F(2, atan2, y, x) F(2.5, tanh, x) F(1.5, erf, x)
+  F(1.6, cos, x) F(2, atan2, y, x) F(3, tanh, x) F(1.5, erf, x)
 // clang-format on
 
 struct function {

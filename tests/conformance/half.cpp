@@ -165,7 +165,7 @@ template <class T>
 void check_collectives(heddle::queue& q) {
   constexpr std::size_t n = 70;
   std::vector<float> in(n);
-  for (std::size_t i = 0; i < n; ++i) in[i] = static_cast<float>(i * i * 5 % 7) - 4 + static_cast<float>(i / 30);
+  for (std::size_t i = 0; i < n; ++i) in[i] = static_cast<int>(i * i * 5 % 7 + i / 30) - 4;
   heddle::buffer<T, 2> out{q, {4, n}};
   q.parallel_for(heddle::grid{1, heddle::fixed<n>}, cooperate{}, q.upload(std::vector<T>(in.begin(), in.end())), out);
 

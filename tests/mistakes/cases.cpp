@@ -332,3 +332,45 @@ void integer_start_and_result(heddle::queue& q, floats x) { q.parallel_for(group
 void spans_as_parameters(heddle::queue& q, heddle::buffer<float>& x) {
   q.parallel_for(groups, HEDDLE_LAMBDA((auto, std::span<const float>, std::span<int>) {}), x, heddle::local_memory<int>(3));
 }
+
+void reduce_without_its_header(heddle::queue& q, floats x) {
+  q.parallel_for(3, twice{}, x);
+  // wrong: q.parallel_reduce(3, x, 0, heddle::plus<>{}, twice{}, x);
+  // error: must include <heddle/algorithm.hpp>
+}
+
+void borrowed_temporary(heddle::queue& q, std::vector<float>& host) {
+  q.parallel_for(3, twice{}, q.borrow(host));
+  // wrong: q.parallel_for(3, twice{}, q.borrow(std::vector<float>(3)));
+  // error: a temporary would not outlive its loan
+}
+
+#include <heddle/algorithm/parallel_reduce.hpp>
+void reduce_of_nothing(heddle::queue& q, floats x) {
+  q.parallel_reduce(3, x, 0, heddle::plus<>{}, HEDDLE_LAMBDA((auto i) { return x[i]; }));
+  // wrong: q.parallel_reduce(3, x, 0, heddle::plus<>{}, twice{}, x);
+  // error: must return a value of the output's type
+}
+
+#include <heddle/algorithm.hpp>
+void group_by_floats(heddle::queue& q, heddle::view<int> x, floats y) {
+  q.fill(y, 0);
+  // wrong: heddle::group_by(q, y, x, x);
+  // error: group_by takes integer keys
+}
+
+#include <heddle/append_buffer.hpp>
+size_t size_on_the_device(heddle::queue& q, heddle::append_buffer<int>& hits) {
+  return q.download(hits.size());
+  // wrong: return hits.size();
+  // error: this size is on the device
+}
+
+#include <heddle/soa_buffer.hpp>
+struct track {
+  heddle::vec<float, 3> momentum;
+  // wrong: float momentum[3];
+  // error: a row takes no plain array
+  int charge;
+};
+void array_in_a_row(heddle::queue& q) { heddle::soa_buffer<track> tracks{q, 3}; }

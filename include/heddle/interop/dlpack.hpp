@@ -45,7 +45,7 @@ template <class Managed, class T, int N>
 struct exported {
   buffer<T, N> memory;
   std::int64_t shape[N]{}, strides[N]{};
-  Managed managed{};
+  Managed managed{};  // NOLINT(bugprone-invalid-enum-default-initialization): its device is set at once
 };
 
 }  // namespace detail::dlpack
