@@ -62,7 +62,7 @@ public:
     bool fits = true;
     for_dimensions<Dimensions>([&](int d) { fits = fits && logical[d] <= size[d]; });
     if (fits) run_tile(logical, id<Dimensions>{}, logical, f);
-    else if constexpr (per_item_team<decltype(self().team_)>) run_tiles<0>(logical, id<Dimensions>{}, size, f);
+    else if constexpr (per_item_team<decltype(self().team_)>) run_turns(logical, size, f);
     else run_rows(logical, size, f);
   }
 
@@ -100,7 +100,50 @@ public:
 private:
   HEDDLE_DETAIL_FN const Self& self() const { return static_cast<const Self&>(*this); }
 
-  /// Covers the logical range with tiles of the group's size.
+  /// An item's loads overlap only where its turns are unrolled, as they are with a fixed size. With a run-time size it
+  /// therefore takes them in batches of a constant shape, which has room for a halo, or for a few times the group.
+  template <class F>
+  HEDDLE_DETAIL_FN void run_turns(const range<Dimensions>& logical, const range<Dimensions>& size, F& f) const {
+    using team_type = decltype(self().team_);
+    id<Dimensions> tile;
+    if constexpr (simt_team<team_type> && team_type::is_group && !team_type::shape_type::is_fixed) {
+      range<Dimensions> batch;
+      for_dimensions<Dimensions>([&](int d) { batch[d] = d == 0 ? 16 >> Dimensions : 2; });
+      if constexpr (Dimensions == 1) {
+        for (; (tile[0] + batch[0]) * size[0] <= logical[0]; tile[0] += batch[0]) run_batch(logical, tile, batch, f);
+      } else {
+        bool fits = true;
+        for_dimensions<Dimensions>([&](int d) { fits = fits && logical[d] <= batch[d] * size[d]; });
+        if (fits) return run_batch(logical, tile, batch, f);
+      }
+    }
+    run_tiles<0>(logical, tile, size, f);
+  }
+
+  /// In one dimension the whole batch lies inside the logical range. In more, that range lies inside the batch.
+  template <class F>
+  HEDDLE_DETAIL_FN void run_batch(const range<Dimensions>& logical, const id<Dimensions>& first,
+                                  const range<Dimensions>& batch, F& f) const {
+    auto group = self().position_of_group();
+    auto team = team_of(self());
+    const range<Dimensions> size = self().get_local_range();
+    team_for_each(team, [&](const id<Dimensions>& member, std::uint32_t item) HEDDLE_DETAIL_FLATTEN {
+      for (std::uint32_t turn = 0; turn < 8; ++turn) {  // the compiler unrolls it unless `f` is large
+        const id<Dimensions> tile = first + delinearize(turn, batch);
+        id<Dimensions> position = tile * size + member;
+        bool inside = true;
+        if constexpr (Dimensions > 1) {
+          for_dimensions<Dimensions>([&](int d) {
+            position[d] = static_cast<std::uint32_t>(position[d]);
+            inside &= static_cast<std::uint32_t>(position[d]) < static_cast<std::uint32_t>(logical[d]);
+          });
+        }
+        if (inside) take_turn(physical_item{group, team, member, item}, logical, size, position, tile, member, f);
+      }
+    });
+  }
+
+  /// Covers the logical range with tiles of the group's size, from `tile` on.
   ///
   /// A step of `size` would do. But nvcc then unrolls a range of unknown length too, which leaves a user's own loop
   /// around it, as in a sum by halving, too large to unroll. So one dimension alone steps by the tile's extent, unless
@@ -112,7 +155,7 @@ private:
     const std::size_t size = self().get_local_range()[D];
     const std::size_t least = is_fixed && logical[D] % size == 0 ? size : 0;
     const auto step = [&] { return Dimensions > 1 ? size : bounds[D] > least ? bounds[D] : least; };
-    for (std::size_t first = 0; first < logical[D]; first += step(), ++tile[D]) {
+    for (std::size_t first = tile[D] * size; first < logical[D]; first += step(), ++tile[D]) {
       bounds[D] = lesser(size, logical[D] - first);
       if constexpr (D + 1 < Dimensions) run_tiles<D + 1>(logical, tile, bounds, f);
       else run_tile(logical, tile, bounds, f);
