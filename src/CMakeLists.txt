@@ -10,10 +10,13 @@ add_library(heddle
   host/callback.cpp
   host/fault_log.cpp
   host/overflow_log.cpp
+  host/graph.cpp
+  host/open_queues.cpp
   host/pool.cpp
   host/profile.cpp
   host/queue.cpp
   host/retired_blocks.cpp
+  host/staging.cpp
   host/table.cpp
   host/trace_file.cpp
   host/transfer.cpp
@@ -28,6 +31,7 @@ add_library(heddle
   backend/cpu/isa.cpp backend/cpu/lookahead.cpp
   backend/cpu/threads/launch_cost.cpp
   backend/cpu/threads/parallel_task.cpp
+  backend/cpu/threads/sequence.cpp
   backend/cpu/sanitizers.cpp
   backend/cpu/fibers/scheduler.cpp
   backend/cpu/fibers/stack.cpp

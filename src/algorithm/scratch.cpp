@@ -1,6 +1,6 @@
 #include <heddle/algorithm/scratch.hpp>
 
-#include "host/backend.hpp"
+#include "host/graph_impl.hpp"
 
 namespace heddle::detail::algorithm {
 
@@ -9,6 +9,7 @@ namespace heddle::detail::algorithm {
 memory_block take_scratch(const queue& q, std::size_t bytes) {
   if (bytes == 0) return {};
   queue_impl& impl = *access::impl(q);
+  if (const auto graph = impl.open_graph()) return graph->take_scratch(bytes);
   if (impl.is_capturing()) return {impl.allocate_in_graph(bytes), bytes};
   return impl.device.pool_of(memory_kind::device).allocate(impl, bytes);
 }
@@ -16,7 +17,8 @@ memory_block take_scratch(const queue& q, std::size_t bytes) {
 void return_scratch(const queue& q, const memory_block& block) noexcept {
   if (block.data == nullptr) return;
   queue_impl& impl = *access::impl(q);
-  if (impl.is_capturing()) impl.release_in_graph(block.data);
+  if (const auto graph = impl.open_graph()) graph->return_scratch(block);
+  else if (impl.is_capturing()) impl.release_in_graph(block.data);
   else impl.device.pool_of(memory_kind::device).release(impl, block);
 }
 

@@ -36,6 +36,7 @@ void close_queue(queue_impl* q) {
   outside_callback([q] {
     device_impl& device = q->device;
     const bool is_capturing = q->is_capturing();
+    if (device.traits.has_own_memory) device.queues.remove(*q);
     device.pool_of(memory_kind::device).forget(*q);
     if (q->link.use_count() > 1) q->link->close();
     delete q;
@@ -80,7 +81,7 @@ void queue_link::close() noexcept {
 queue_impl::queue_impl(device_impl& device) : device{device}, id{++queues_made} {}
 
 void queue_impl::submit(std::unique_ptr<task> work) {
-  if (track && work->signature() != nullptr) work = profile::watched(std::move(work), track);
+  if (track && work->signature() != nullptr && !has_open_graph()) work = profile::watched(std::move(work), track);
   push(std::move(work));
 }
 
@@ -112,6 +113,12 @@ void queue_impl::finish_and_note() {
   if (reached) reached->is_passed = true;
 }
 
+void queue_impl::conclude_wait() {
+  tidy_up(device);
+  overflows.collect();
+  faults->throw_if_any();
+}
+
 void queue_impl::require_not_capturing(const char* operation) {
   if (is_capturing()) {
     throw error{errc::invalid_operation, concat(operation, " cannot be captured into a graph: do it before or after")};
@@ -121,6 +128,7 @@ void queue_impl::require_not_capturing(const char* operation) {
 std::shared_ptr<queue_impl> open_queue(std::unique_ptr<queue_impl> q) {
   note_awake(q->device);
   q->track = profile::track_for(*q);
+  if (q->device.traits.has_own_memory) q->device.queues.add(*q);
   return {q.release(), close_queue};
 }
 

@@ -1,5 +1,6 @@
 #include "host/backend.hpp"
 #include "host/callback.hpp"
+#include "host/graph_impl.hpp"
 #include "host/text.hpp"
 
 namespace heddle::detail {
@@ -13,12 +14,18 @@ allocation::allocation(const queue& q, const any_range& extents, std::size_t ele
   }
   const std::size_t bytes = bytes_to_allocate("buffer", extents, element_size);
   if (bytes == 0) return;
-  queue_->require_not_capturing("making a buffer");
-  block_ = queue_->device.pool_of(kind).allocate(*queue_, bytes);
+  if (const auto graph = queue_->open_graph()) {
+    block_ = graph->allocate(bytes, kind);
+  } else {
+    queue_->require_not_capturing("making a buffer");
+    block_ = queue_->device.pool_of(kind).allocate(*queue_, bytes);
+  }
 }
 
 allocation::~allocation() {
   if (block_.data == nullptr) return;
+  if (const auto graph = queue_->open_graph(); graph && !inside_task()) graph->keep(block_, kind_);  // it may be in use
+  if (block_.keeper) return;
   outside_callback(
       [q = std::move(queue_), block = std::move(block_), kind = kind_] { q->device.pool_of(kind).release(*q, block); });
 }
@@ -37,10 +44,13 @@ void allocation::require_usable_on(const queue& q) const {
 void allocation::prepare_for(const queue& q) const {
   milestone* const earlier = block_.earlier_use.get();
   if (earlier == nullptr || access::impl(q) == queue_ || earlier->is_passed) return;
-  if (queue_->is_capturing() || access::impl(q)->is_capturing()) return;  // a graph runs at a time of the user's choice
+  const bool can_wait_here = access::impl(q)->has_open_graph();
+  // The user's own graph runs at a time of the user's choice.
+  if (queue_->is_capturing() || (access::impl(q)->is_capturing() && !can_wait_here)) return;
   if (!earlier->event()) earlier->set(queue_->record_and_note(false));
   const auto end = access::make<event>(earlier->event());
   if (end.is_complete()) earlier->is_passed = true;
+  else if (can_wait_here) end.wait();
   else q.wait_for(end);
 }
 

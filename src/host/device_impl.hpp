@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "host/open_queues.hpp"
 #include "host/pool.hpp"
 
 namespace heddle::detail {
@@ -60,6 +61,7 @@ public:
 
   const backend_traits traits;
   const device_info info;
+  open_queues queues;  ///< empty unless it has its own memory
 
 private:
   pool pools_[3]{{*this, memory_kind::device}, {*this, memory_kind::pinned}, {*this, memory_kind::managed}};

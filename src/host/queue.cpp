@@ -11,12 +11,13 @@ void queue::wait() const {
   detail::require_outside_task("wait()");
   impl_->require_not_capturing("wait()");
   impl_->finish_and_note();
-  detail::tidy_up(impl_->device);
-  impl_->overflows.collect();
-  impl_->faults->throw_if_any();
+  impl_->conclude_wait();
 }
 
-event queue::record() const { return detail::access::make<event>(impl_->record_and_note(false)); }
+event queue::record() const {
+  if (impl_->has_open_graph()) impl_->require_not_capturing("record()");
+  return detail::access::make<event>(impl_->record_and_note(false));
+}
 
 event queue::record(detail::timed_tag) const {
   impl_->require_not_capturing("a timed event");
@@ -24,6 +25,7 @@ event queue::record(detail::timed_tag) const {
 }
 
 void queue::wait_for(const event& e) const {
+  if (impl_->has_open_graph()) impl_->require_not_capturing("wait_for()");
   const auto& impl = detail::access::impl(e);
   if (!impl) return;
   // A GPU waits for the CPU in a callback, and its vendor may have one thread for them all. If that wait began while
@@ -34,7 +36,10 @@ void queue::wait_for(const event& e) const {
   impl_->wait_for(impl);
 }
 
-void queue::submit(std::unique_ptr<detail::task> work) const { impl_->submit(std::move(work)); }
+void queue::submit(std::unique_ptr<detail::task> work) const {
+  if (impl_->has_open_graph()) impl_->require_not_capturing("a host task");
+  impl_->submit(std::move(work));
+}
 
 void event::wait() const {
   if (is_complete()) return;

@@ -1,6 +1,7 @@
 // A back end's queue.
 #pragma once
 
+#include <functional>
 #include <heddle/host/launch_info.hpp>
 
 #include "host/device_impl.hpp"
@@ -28,6 +29,9 @@ struct pitched_memory {
 
   std::byte* row(std::size_t plane, std::size_t row) const { return data + plane * plane_pitch + row * row_pitch; }
 };
+
+/// A part of a graph, which queues itself on any queue of the graph's device.
+using graph_step = std::function<void(queue_impl&)>;
 
 /// A hold on a queue that does not keep it open.
 class queue_link {
@@ -66,6 +70,11 @@ public:
   virtual bool release_in_order(void* /*data*/, memory_kind /*kind*/) noexcept { return false; }
 
   virtual void copy(const pitched_memory& to, const pitched_memory& from, const block_size& size) = 0;
+  /// Queues a copy between the memories of two GPUs, if the back end has a way to; and says whether it has.
+  virtual bool copy_between(device_impl& /*to_holder*/, const pitched_memory& /*to*/, device_impl& /*from_holder*/,
+                            const pitched_memory& /*from*/, const block_size&) {
+    return false;
+  }
   /// Is done with `value` when it returns.
   virtual void fill(const pitched_memory& to, const block_size& size, const void* value, std::size_t value_bytes) = 0;
   /// Queues host work.
@@ -79,6 +88,10 @@ public:
   virtual void wait_for(const std::shared_ptr<event_impl>& event) = 0;
   /// Blocks until the work submitted so far has run.
   virtual void finish() = 0;
+  /// A copy to the host and `finish`, if the back end has a faster way for so few bytes; and says whether it has.
+  virtual bool read_and_finish(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/) { return false; }
+  /// What a user's wait does once the work has run: it tidies up, and throws the faults.
+  void conclude_wait();
 
   /// The end of the work submitted so far, as cheaply as it can be marked. Null if that work is known to be done.
   std::shared_ptr<milestone> mark();
@@ -88,11 +101,22 @@ public:
 
   /// The stream, or a pointer to the sycl::queue.
   virtual void* native() { return nullptr; }
-  /// Whether work is now recorded into a graph, and not run.
-  virtual bool is_capturing() { return false; }
+
+  /// Records into `graph` what `submit_work` submits.
+  void capture(const std::shared_ptr<graph_impl>& graph, task& submit_work);
+  /// The graph of that call while it lasts, and otherwise null.
+  std::shared_ptr<graph_impl> open_graph();
+  bool has_open_graph() const { return has_open_graph_.load(std::memory_order_relaxed); }
+  /// The same if the back end does not record for itself. It then adds each launch to the graph as a step.
+  std::shared_ptr<graph_impl> open_step_list() {
+    return has_open_graph() && !records_itself() ? open_graph() : nullptr;
+  }
+
+  /// Whether work is now recorded and not run: by `capture`, or because the user captures the native stream.
+  virtual bool is_capturing() { return has_open_graph(); }
   /// Throws errc::invalid_operation then.
   void require_not_capturing(const char* operation);
-  /// Meanwhile, device memory that the graph allocates and frees each time it runs.
+  /// While the user captures the stream, device memory that the graph allocates and frees each time it runs.
   virtual void* allocate_in_graph(std::size_t /*bytes*/) { return nullptr; }
   virtual void release_in_graph(void* /*data*/) noexcept {}
 
@@ -107,8 +131,16 @@ protected:
   /// The back end's part of `submit`. It runs the task through `faults->run`.
   virtual void push(std::unique_ptr<task> work) = 0;
 
+  // A back end with a faster way to replay than step by step records for itself, and gives all of it as one step.
+  virtual bool records_itself() const { return false; }
+  virtual void begin_capture() {}
+  virtual graph_step end_capture() { return {}; }
+
 private:
   next_milestone next_milestone_;
+  std::atomic<bool> has_open_graph_{false};
+  std::mutex graph_mutex_;
+  std::shared_ptr<graph_impl> open_graph_;
 };
 
 /// Makes a back end's queue one that users may hold: known to the profile, and safe to let go anywhere.

@@ -67,7 +67,7 @@ public:
     const std::lock_guard lock{mutex_};
     auto copy = std::ranges::find(copies_, &q.device, &device_copy::device);
     if (copy == copies_.end()) {
-      q.require_not_capturing("a table's first use on a device");
+      if (!q.has_open_graph()) q.require_not_capturing("a table's first use on a device");
       copy = copies_.insert(copy, {&q.device, upload(q.device), {}});
     }
     copy->add_user(q);

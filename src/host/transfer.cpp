@@ -1,6 +1,7 @@
 // A queue's copies and fills, between any two places.
 #include "host/transfer.hpp"
 
+#include "host/graph_impl.hpp"
 #include "host/text.hpp"
 
 namespace heddle {
@@ -57,10 +58,20 @@ device_impl* holder_of(const region& r, const device_impl* except = nullptr) {
   return r.takes_any_shape ? nullptr : detail::holder_of(r.data, except);
 }
 
+/// Queues the vendor's copy between two GPUs, of which one is that of `q`; and says whether there is one.
+bool copy_peer_to_peer(queue_impl& q, const transfer& t, device_impl* to_holder, device_impl* from_holder) {
+  if (to_holder == nullptr || from_holder == nullptr || (to_holder != &q.device && from_holder != &q.device))
+    return false;
+  if (!q.copy_between(*to_holder, t.to, *from_holder, t.from, t.size)) return false;
+  const std::shared_ptr<event_impl> end = q.record_and_note(false);
+  for (device_impl* const holder : {to_holder, from_holder}) holder->queues.wait_for_copy(q, end);
+  return true;
+}
+
 /// Copies by the queues of the GPUs that hold the two sides, through the host if they are two, and waits.
 void relay(const transfer& t, device_impl* to_holder, device_impl* from_holder) {
   const auto copy_on = [&](device_impl& device, const pitched_memory& to, const pitched_memory& from) {
-    const std::unique_ptr<queue_impl> q = device.make_queue();
+    const std::shared_ptr<queue_impl> q = open_queue(device.make_queue());
     q->copy(to, from, t.size);
     q->finish();
   };
@@ -100,11 +111,15 @@ void queue::copy_region(const detail::region& destination, const detail::region&
     if (side->owner != nullptr) side->owner->prepare_for(*this);
   }
   const device_impl* const own = &impl_->device;
-  if (holder_of(destination, own) == nullptr && holder_of(source, own) == nullptr)
-    return impl_->copy(t.to, t.from, t.size);
+  if (holder_of(destination, own) == nullptr && holder_of(source, own) == nullptr) {
+    const auto copy = [t](queue_impl& q) { q.copy(t.to, t.from, t.size); };
+    if (const auto graph = impl_->open_step_list()) return graph->add(copy);
+    return copy(*impl_);
+  }
   // Not from a task: a GPU's queue may wait for that task, in a callback that holds up the vendor's whole runtime.
   require_outside_task("a copy of another device's memory");
   impl_->require_not_capturing("a copy of another device's memory");
+  if (copy_peer_to_peer(*impl_, t, holder_of(destination), holder_of(source))) return;
   impl_->finish_and_note();
   relay(t, holder_of(destination), holder_of(source));
 }
@@ -121,6 +136,12 @@ void queue::fill_region(const detail::region& destination, const void* value) co
   }
   pitched_memory to = memory_of(destination, size);
   join_rows(size, to);
+  if (const auto graph = impl_->open_step_list()) {
+    const auto* const first = static_cast<const std::byte*>(value);
+    return graph->add([to, size, bytes = std::vector(first, first + destination.element_size)](queue_impl& q) {
+      q.fill(to, size, bytes.data(), bytes.size());
+    });
+  }
   impl_->fill(to, size, value, destination.element_size);
 }
 
@@ -134,7 +155,13 @@ void queue::upload_region(const detail::region& destination, const detail::regio
 void queue::download_region(void* destination, const detail::region& source) const {
   detail::require_outside_task("download()");
   impl_->require_not_capturing("download()");
-  copy_region(detail::dense_like(source, destination), source);
+  using namespace detail;
+  const transfer t{dense_like(source, destination), source};
+  if (t.size.bytes() != 0 && t.size.bytes() == t.size.row_bytes && holder_of(source) == &impl_->device) {
+    if (source.owner != nullptr) source.owner->prepare_for(*this);
+    if (impl_->read_and_finish(destination, t.from.data, t.size.row_bytes)) return impl_->conclude_wait();
+  }
+  copy_region(dense_like(source, destination), source);
   wait();
 }
 

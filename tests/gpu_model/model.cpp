@@ -146,6 +146,22 @@ Error_t StreamIsCapturing(Stream_t s, StreamCaptureStatus* status) {
 Error_t ThreadExchangeStreamCaptureMode(StreamCaptureMode* mode) {
   return call{}, std::swap(*mode, capture_mode), Success;
 }
+Error_t StreamBeginCapture(Stream_t s, StreamCaptureMode) {
+  return call{}, s->graph = new std::vector<work>, ++state.graphs, state.is_capturing = true, Success;
+}
+Error_t StreamEndCapture(Stream_t s, Graph_t* graph) {
+  return call{}, *graph = std::exchange(s->graph, nullptr), state.is_capturing = false, Success;
+}
+Error_t GraphInstantiateWithFlags(GraphExec_t* executable, Graph_t graph, unsigned) {
+  return call{}, *executable = new std::vector<work>{*graph}, ++state.graphs, Success;
+}
+Error_t GraphLaunch(GraphExec_t executable, Stream_t s) {
+  const call c{s->graph != nullptr ? not_in_capture : anywhere};
+  for (const work& node : *executable) push(s, node);
+  return Success;
+}
+Error_t GraphDestroy(Graph_t graph) { return call{}, delete graph, --state.graphs, Success; }
+Error_t GraphExecDestroy(GraphExec_t executable) { return GraphDestroy(executable); }
 Error_t EventCreateWithFlags(Event_t* e, unsigned flags) {
   return call{}, ++state.events_made, *e = &m.events.emplace_back(event{flags == EventDefault}), Success;
 }
@@ -215,12 +231,17 @@ Error_t MemcpyAsync(void* to, const void* from, std::size_t bytes, Constant how,
 }
 Error_t Memcpy2DAsync(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch, std::size_t bytes,
                       std::size_t rows, Constant, Stream_t s) {
+  state.pageable_copies += device_of(to) == -2 || device_of(from) == -2 ? 1 : 0;
   return call{}, push_on(s, {to, from}, [=] {
            for (std::size_t row = 0; row < rows; ++row) {
              std::memcpy(static_cast<char*>(to) + row * to_pitch, static_cast<const char*>(from) + row * from_pitch,
                          bytes);
            }
          });
+}
+Error_t MemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, std::size_t bytes, Stream_t s) {
+  if (device_of(to) != to_device || device_of(from) != from_device) state.breaches.emplace_back("the wrong peer");
+  return ++state.peer_copies, MemcpyAsync(to, from, bytes, MemcpyDefault, s);
 }
 Error_t MemsetAsync(void* to, int value, std::size_t bytes, Stream_t s) {
   return call{}, push_on(s, {to}, [=] { std::memset(to, value, bytes); });

@@ -62,6 +62,8 @@ using Stream_t = stream*;
 inline stream* const StreamPerThread = new stream;
 using Event_t = event*;
 using MemPool_t = pool*;
+using Graph_t = std::vector<work>*;
+using GraphExec_t = Graph_t;
 
 struct MemPoolProps {
   Constant allocType;
@@ -72,13 +74,13 @@ struct MemPoolProps {
 };
 struct FuncAttributes {
   int maxThreadsPerBlock = 512, numRegs = 128, maxDynamicSharedSizeBytes = 47 << 10;
-  std::size_t sharedSizeBytes = 1 << 10;
+  std::size_t sharedSizeBytes = 1 << 10, localSizeBytes = 0;
 };
 
 /// What the tests look at, and set.
 struct record {
   std::vector<std::string> breaches;
-  int streams_made = 0, events_made = 0, allocations = 0;
+  int streams_made = 0, events_made = 0, allocations = 0, peer_copies = 0, pageable_copies = 0, graphs = 0;
   bool is_capturing = false;
   bool capture_hides_events = false;  ///< as in ROCm 6.2 and 6.3
   bool has_context[2]{};              ///< as in CUDA 12, nearly any call makes one on the current device
@@ -108,6 +110,12 @@ Error_t StreamSynchronize(Stream_t);
 Error_t StreamWaitEvent(Stream_t, Event_t, unsigned);
 Error_t StreamIsCapturing(Stream_t, StreamCaptureStatus*);
 Error_t ThreadExchangeStreamCaptureMode(StreamCaptureMode*);
+Error_t StreamBeginCapture(Stream_t, StreamCaptureMode);
+Error_t StreamEndCapture(Stream_t, Graph_t*);
+Error_t GraphInstantiateWithFlags(GraphExec_t*, Graph_t, unsigned);
+Error_t GraphLaunch(GraphExec_t, Stream_t);
+Error_t GraphDestroy(Graph_t);
+Error_t GraphExecDestroy(GraphExec_t);
 Error_t EventCreateWithFlags(Event_t*, unsigned);
 Error_t EventRecord(Event_t, Stream_t);
 Error_t EventQuery(Event_t);
@@ -129,6 +137,7 @@ Error_t FreeAsync(void*, Stream_t);
 
 Error_t MemcpyAsync(void*, const void*, std::size_t, Constant, Stream_t);
 Error_t Memcpy2DAsync(void*, std::size_t, const void*, std::size_t, std::size_t, std::size_t, Constant, Stream_t);
+Error_t MemcpyPeerAsync(void*, int, const void*, int, std::size_t, Stream_t);
 Error_t MemsetAsync(void*, int, std::size_t, Stream_t);
 Error_t LaunchHostFunc(Stream_t, void (*)(void*), void*);
 Error_t LaunchKernel(const void*, dim3, dim3, void**, std::size_t, Stream_t);

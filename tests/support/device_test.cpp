@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <heddle/backend/cpu/vector_loops.hpp>
+#include <heddle/backend/cpu/isa.hpp>
 #include <optional>
 
 namespace test {

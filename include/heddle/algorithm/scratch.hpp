@@ -8,7 +8,7 @@ memory_block take_scratch(const queue& q, std::size_t bytes);
 void return_scratch(const queue& q, const memory_block& block) noexcept;
 
 /// Uninitialised device memory for the work that is queued on `q` during its life. Unlike a buffer it may be made while
-/// the queue is captured into a graph.
+/// the user captures the queue's stream.
 template <class T>
 class scratch : public view<T> {
 public:

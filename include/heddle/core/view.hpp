@@ -38,6 +38,16 @@ struct outer_strides {
 template <>
 struct outer_strides<1> {};
 
+struct view_access {
+  /// The same extents at `data`, with `f(stride)` for each stride but the last.
+  template <class View, class F>
+  HEDDLE_DETAIL_FN static View rebased(View v, typename View::element_type* data, [[maybe_unused]] const F& f) {
+    v.data_ = data;
+    if constexpr (View::dimensions > 1) for_dimensions<View::dimensions - 1>([&](int d) { v.of[d] = f(v.of[d]); });
+    return v;
+  }
+};
+
 }  // namespace detail
 
 /// A non-owning, trivially copyable window on row-major memory, whose rows and planes may be padded.
@@ -136,6 +146,7 @@ public:
 private:
   template <class, int>
   friend class view;
+  friend detail::view_access;
 
   HEDDLE_DETAIL_FN constexpr T& at(const id<N>& position) const {
     T* const element = data_ + offset_of(position);

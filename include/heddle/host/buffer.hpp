@@ -37,6 +37,7 @@ struct memory_block {
   void* data = nullptr;
   std::size_t bytes = 0;
   std::shared_ptr<milestone> earlier_use{};  ///< where its queue is done with what it held before; null if it is idle
+  std::shared_ptr<void> keeper{};            ///< if a graph shares the block: the last to let go of this releases it
 };
 
 /// The untyped memory of a buffer.

@@ -4,6 +4,7 @@
 #include <heddle/core/registry.hpp>
 #include <heddle/host/error.hpp>
 #include <heddle/host/event.hpp>
+#include <heddle/host/graph.hpp>
 #include <heddle/host/region.hpp>
 #include <heddle/host/task.hpp>
 #include <new>
@@ -61,10 +62,19 @@ struct braced_grid : not_a_grid {
   braced_grid(const Count& count, fixed_size<Extents...>, Options...) : not_a_grid{count} {}
 };
 
+/// Maps a large new allocation on all threads: one alone would spend longer on its page faults than on a copy into it.
+void map_pages(void* data, std::size_t bytes);
+
 /// `count` elements to copy over. A trivially copyable type may lack a default constructor.
 template <class T>
 std::vector<T> room_for(std::size_t count) {
-  if constexpr (std::is_default_constructible_v<T>) {
+  if constexpr (std::is_default_constructible_v<T> && std::is_move_constructible_v<T>) {
+    std::vector<T> room;
+    room.reserve(count);
+    map_pages(room.data(), count * sizeof(T));
+    room.resize(count);
+    return room;
+  } else if constexpr (std::is_default_constructible_v<T>) {
     return std::vector<T>(count);
   } else {
     alignas(T) const std::byte zeros[sizeof(T)]{};
@@ -95,6 +105,17 @@ public:
   event record(detail::timed_tag) const;
   /// Holds later work back until `e`, from any queue, is complete.
   void wait_for(const event& e) const;
+
+  /// Records the launches, copies, fills and algorithms that `f()` submits to this queue, and runs none of them.
+  /// Buffers that `f` makes live as long as the graph. A wait, an event or a host task throws errc::invalid_operation
+  /// there.
+  template <std::invocable F>
+  [[nodiscard]] graph capture(F&& f) const {
+    detail::function_task submit_work{[&f] { f(); }, nullptr};
+    return capture_work(submit_work);
+  }
+  /// Queues the work of a graph of this device, after its last launch on any queue.
+  void launch(const graph& g) const;
 
   /// Runs `f()` on the host in its turn. It may own buffers, but must not use a queue or a GPU's runtime.
   template <std::invocable F>
@@ -266,6 +287,7 @@ private:
   explicit queue(std::shared_ptr<detail::queue_impl> impl) : impl_{std::move(impl)} {}
 
   void submit(std::unique_ptr<detail::task> work) const;
+  graph capture_work(detail::task& submit_work) const;
   void copy_region(const detail::region& destination, const detail::region& source) const;
   void fill_region(const detail::region& destination, const void* value) const;
   void upload_region(const detail::region& destination, const detail::region& source) const;

@@ -30,6 +30,9 @@ HEDDLE_DETAIL_FN void mark_the_kernel_with_HEDDLE_FN(const bound_kernel<Form, Ke
 
 template <kernel_form Form, class Kernel, class... Arguments>
 struct bound_kernel : Arguments... {
+  template <template <class...> class Template>
+  using with_argument_types = Template<decltype(Arguments::value)...>;
+
   Kernel kernel;
 
   /// The flat form.

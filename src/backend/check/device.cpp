@@ -6,6 +6,7 @@
 #include "backend/check/settings.hpp"
 #include "backend/cpu/queue/transfers.hpp"
 #include "host/backend.hpp"
+#include "host/graph_impl.hpp"
 
 namespace heddle::detail::check {
 namespace {
@@ -114,7 +115,7 @@ public:
              [work = cpu::make_fill(to, size, value, value_bytes)](const operation&, monitor&) { work->run(); });
   }
 
-  void launch(std::unique_ptr<kernel> k) {
+  void launch(std::shared_ptr<const kernel> k) {
     const checker_scope scope;
     const std::lock_guard lock{mutex_};
     const bool is_flat = k->work.form == kernel_form::flat;
@@ -243,7 +244,11 @@ bool is_allocators(const volatile void* lock) {
 }
 
 void submit(const queue& q, std::unique_ptr<kernel> launch) {
-  static_cast<checked_queue&>(*access::impl(q)).launch(std::move(launch));
+  const auto step = [k = std::shared_ptr<const kernel>{std::move(launch)}](queue_impl& on) {
+    static_cast<checked_queue&>(on).launch(k);
+  };
+  if (const auto graph = access::impl(q)->open_step_list()) graph->add(step);
+  else step(*access::impl(q));
 }
 
 std::uint32_t default_width() { return settings::get().width; }

@@ -2,6 +2,7 @@
 #include <cuda_runtime.h>
 
 #include "backend/cuda/driver.hpp"
+#include "backend/cuda/small_reader.hpp"
 #include "backend/gpu/description.hpp"
 #include "host/backend.hpp"
 
@@ -13,6 +14,7 @@ namespace heddle::detail::cuda_runtime {
 constexpr const char* backend_name = "cuda";
 constexpr cudaError_t out_of_memory = cudaErrorMemoryAllocation;
 constexpr bool capture_hides_events = false;
+constexpr bool keeps_running_graphs = true;
 
 inline std::optional<gpu::description> describe(int index) {
   cudaDeviceProp p{};

@@ -30,4 +30,10 @@ struct no_shortcut {
   static bool launch(const auto&...) { return false; }
 };
 
+/// The `small_reader` of a vendor whose ordinary copy is its fastest.
+struct no_small_reader {
+  static void load() {}
+  static bool read(const auto&...) { return false; }
+};
+
 }  // namespace heddle::detail::gpu

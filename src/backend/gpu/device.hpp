@@ -88,6 +88,7 @@ public:
   const bool has_pools;
   gpu::recycler<HEDDLE_GPU(Stream_t)> streams;
   gpu::recycler<HEDDLE_GPU(Event_t)> events, timed_events;
+  small_reader reader;
   /// Every call repeats a kernel's fault. Once one has thrown it, the queues need not print it as they go.
   std::atomic<bool> fault_is_known{false};
 

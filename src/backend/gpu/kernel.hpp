@@ -48,6 +48,8 @@ public:
     return {max_group_size_, static_cast<std::size_t>(groups_per_unit) * device_.info.compute_units};
   }
 
+  gpu::kernel_needs needs() const { return {registers_, stack_bytes_, own_local_bytes_}; }
+
   status launch(dim3 groups, dim3 items, void** arguments, std::size_t local_bytes, HEDDLE_GPU(Stream_t) stream) const {
     if (shortcut_.launch(groups, items, arguments, local_bytes, stream)) return HEDDLE_GPU(Success);
     return HEDDLE_GPU(LaunchKernel)(function_, groups, items, arguments, local_bytes, stream);
@@ -60,6 +62,7 @@ private:
         shortcut_{function},
         max_group_size_{static_cast<std::uint32_t>(a.maxThreadsPerBlock)},
         registers_{static_cast<std::uint32_t>(a.numRegs)},
+        stack_bytes_{a.localSizeBytes},
         own_local_bytes_{a.sharedSizeBytes},
         allowed_local_bytes_{static_cast<std::size_t>(a.maxDynamicSharedSizeBytes)} {}
 
@@ -86,7 +89,7 @@ private:
   const void* function_;
   launch_shortcut shortcut_;
   std::uint32_t max_group_size_, registers_;
-  std::size_t own_local_bytes_;
+  std::size_t stack_bytes_, own_local_bytes_;
   std::atomic<std::size_t> allowed_local_bytes_;
 };
 

@@ -11,7 +11,9 @@ class kernel_queue : public queue_impl {
 public:
   using queue_impl::queue_impl;
 
-  virtual void launch(const launch_info& info, entry_point& entry, const void* shape, const void* body) = 0;
+  /// It sets the first of the `arguments` to each part of the grid in turn.
+  virtual void launch(const launch_info& info, entry_point& entry, std::span<void*> arguments) = 0;
+  virtual kernel_needs needs(entry_point& entry) = 0;
   virtual kernel_limits limits(const launch_info& info, entry_point& entry) = 0;
   virtual void with_stream(const char* name, stream_call call, const void* context) = 0;
 };

@@ -4,7 +4,16 @@
 namespace heddle::detail::gpu {
 
 void launch(const queue& q, const launch_info& info, entry_point& entry, const void* shape, const void* body) {
-  static_cast<kernel_queue&>(*access::impl(q)).launch(info, entry, shape, body);
+  void* arguments[] = {nullptr, const_cast<void*>(shape), const_cast<void*>(body)};
+  launch(q, info, entry, arguments);
+}
+
+void launch(const queue& q, const launch_info& info, entry_point& entry, std::span<void*> arguments) {
+  static_cast<kernel_queue&>(*access::impl(q)).launch(info, entry, arguments);
+}
+
+kernel_needs needs(const queue& q, entry_point& entry) {
+  return static_cast<kernel_queue&>(*access::impl(q)).needs(entry);
 }
 
 kernel_limits limits(const queue& q, const launch_info& info, entry_point& entry) {

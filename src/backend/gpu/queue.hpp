@@ -5,11 +5,13 @@
 
 #include "backend/gpu/event.hpp"
 #include "backend/gpu/fill.hpp"
+#include "backend/gpu/graph.hpp"
 #include "backend/gpu/grid_parts.hpp"
 #include "backend/gpu/kernel.hpp"
 #include "backend/gpu/kernel_queue.hpp"
 #include "host/callback.hpp"
 #include "host/profile.hpp"
+#include "host/staging.hpp"
 
 namespace heddle::detail::HEDDLE_GPU_NAMESPACE {
 
@@ -27,6 +29,7 @@ public:
     stream_ = gpu_.streams.take([&](auto* stream) {
       const device_scope scope{gpu_.index};
       check(HEDDLE_GPU(StreamCreateWithFlags)(stream, HEDDLE_GPU(StreamNonBlocking)), "cannot make a queue");
+      gpu_.reader.load();
     });
   }
   gpu_queue(gpu_device& d, HEDDLE_GPU(Stream_t) users) : kernel_queue{d}, gpu_{d}, is_adopted_{true}, stream_{users} {
@@ -71,6 +74,11 @@ public:
 
   void copy(const pitched_memory& to, const pitched_memory& from, const block_size& size) override {
     const device_scope scope{gpu_.index};
+    if (is_worth_staging(size) && !is_capturing()) {
+      const gpu::location destination = locate(to.data), source = locate(from.data);
+      if (source.is_pageable && destination.device >= 0 && stage_to_device(*this, to, from, size)) return;
+      if (destination.is_pageable && source.device >= 0 && stage_to_host(*this, to, from, size)) return;
+    }
     // The runtime may read pageable memory at the call, before an earlier host task has written it.
     if (host_tasks_pending != 0 && !is_capturing() && locate(from.data).is_pageable) finish();
     const profile::span span{*this, "copy"};
@@ -87,13 +95,32 @@ public:
     }
   }
 
+  /// HIP 5 has no peer copy of a block, so each row is a call. Many short ones pass through the host faster.
+  bool copy_between(device_impl& to_holder, const pitched_memory& to, device_impl& from_holder,
+                    const pitched_memory& from, const block_size& size) override {
+    constexpr std::size_t few_rows = 16, long_row = 32 << 10;
+    if (size.rows * size.planes > few_rows && size.row_bytes < long_row) return false;
+    const device_scope scope{gpu_.index};
+    const profile::span span{*this, "copy"};
+    const int to_index = static_cast<gpu_device&>(to_holder).index;
+    const int from_index = static_cast<gpu_device&>(from_holder).index;
+    for (std::size_t plane = 0; plane < size.planes; ++plane) {
+      for (std::size_t row = 0; row < size.rows; ++row) {
+        check(HEDDLE_GPU(MemcpyPeerAsync)(to.row(plane, row), to_index, from.row(plane, row), from_index,
+                                          size.row_bytes, stream_),
+              "copy");
+      }
+    }
+    return true;
+  }
+
   void fill(const pitched_memory& to, const block_size& size, const void* value, std::size_t value_bytes) override {
     const device_scope scope{gpu_.index};
     const profile::span span{*this, "fill"};
     fill_block(stream_, to, size, static_cast<const std::byte*>(value), value_bytes);
   }
 
-  void launch(const launch_info& info, gpu::entry_point& entry, const void* shape, const void* body) override {
+  void launch(const launch_info& info, gpu::entry_point& entry, std::span<void*> arguments) override {
     const device_scope scope{gpu_.index};
     gpu_kernel& kernel = gpu_kernel::on(gpu_, entry);
     kernel.admit(info);
@@ -103,10 +130,10 @@ public:
     const std::array most{std::bit_floor(std::min(x, gpu_.limits.items_along_x / threads)), std::bit_floor(y),
                           std::bit_floor(z)};
     gpu::for_each_part(info.groups.extents, most, [&](gpu::grid_part part, const std::array<std::size_t, 3>& count) {
-      void* arguments[] = {&part, const_cast<void*>(shape), const_cast<void*>(body)};
+      arguments[0] = &part;
       const dim3 groups(static_cast<unsigned>(count[0]), static_cast<unsigned>(count[1]),
                         static_cast<unsigned>(count[2]));
-      check(kernel.launch(groups, dim3(static_cast<unsigned>(threads)), arguments, info.local_bytes, stream_),
+      check(kernel.launch(groups, dim3(static_cast<unsigned>(threads)), arguments.data(), info.local_bytes, stream_),
             "cannot launch a kernel");
     });
   }
@@ -114,6 +141,11 @@ public:
   kernel_limits limits(const launch_info& info, gpu::entry_point& entry) override {
     const device_scope scope{gpu_.index};
     return gpu_kernel::on(gpu_, entry).limits(info);
+  }
+
+  gpu::kernel_needs needs(gpu::entry_point& entry) override {
+    const device_scope scope{gpu_.index};
+    return gpu_kernel::on(gpu_, entry).needs();
   }
 
   void with_stream(const char* name, gpu::stream_call call, const void* context) override {
@@ -148,12 +180,20 @@ public:
     check(HEDDLE_GPU(StreamSynchronize)(stream_), "wait");
   }
 
+  bool read_and_finish(void* to, const void* from, std::size_t bytes) override {
+    if (track) return false;  // a profile shows the copy
+    const device_scope scope{gpu_.index};
+    const relaxed_capture relaxed;
+    return gpu_.reader.read(to, from, bytes, stream_, [&] { finish(); });
+  }
+
   void* native() override {
     user_has_a_stream = true;
     return stream_;
   }
 
   bool is_capturing() override {
+    if (has_open_graph()) return true;
     if (!user_has_a_stream.load(std::memory_order_relaxed) || inside_callback()) return false;
     const device_scope scope{gpu_.index};
     HEDDLE_GPU(StreamCaptureStatus) state{};
@@ -180,6 +220,23 @@ private:
       --host_tasks_pending;
     }
   };
+
+  bool records_itself() const override { return true; }
+  void begin_capture() override {
+    const device_scope scope{gpu_.index};
+    gpu_graph::begin_capture(stream_);
+  }
+  graph_step end_capture() override {
+    const device_scope scope{gpu_.index};
+    return [graph = std::make_shared<gpu_graph>(gpu_, stream_)](queue_impl& q) {
+      static_cast<gpu_queue&>(q).replay(*graph);
+    };
+  }
+  void replay(const gpu_graph& graph) {
+    const device_scope scope{gpu_.index};
+    const profile::span span{*this, "graph"};
+    check(graph.launch(stream_), "cannot launch a graph");
+  }
 
   void push(std::unique_ptr<task> work) override {
     require_not_capturing("a host task, or a wait for the CPU's event,");  // a graph would run it more than once

@@ -5,7 +5,7 @@
 
 namespace heddle::detail::gpu {
 
-/// Idle streams or events, which cost far more to make than to keep.
+/// Idle streams, events or mailboxes, which cost far more to make than to keep.
 template <class Handle>
 class recycler {
 public:

@@ -11,11 +11,18 @@ namespace heddle::detail::hip_runtime {
 constexpr const char* backend_name = "hip";
 constexpr hipError_t out_of_memory = hipErrorOutOfMemory;
 using launch_shortcut = gpu::no_shortcut;
+using small_reader = gpu::no_small_reader;
 
 #if !defined(__HIP_PLATFORM_NVIDIA__) && HIP_VERSION_MAJOR == 6 && (HIP_VERSION_MINOR == 2 || HIP_VERSION_MINOR == 3)
 constexpr bool capture_hides_events = true;
 #else
 constexpr bool capture_hides_events = false;
+#endif
+
+#ifdef __HIP_PLATFORM_NVIDIA__
+constexpr bool keeps_running_graphs = true;
+#else
+constexpr bool keeps_running_graphs = HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602;
 #endif
 
 /// To HIP a context is no more than the current device.

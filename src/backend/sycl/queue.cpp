@@ -4,6 +4,7 @@
 
 #include "backend/gpu/grid_parts.hpp"
 #include "host/callback.hpp"
+#include "host/graph_impl.hpp"
 #include "host/profile.hpp"
 #include "host/text.hpp"
 
@@ -190,6 +191,9 @@ kernel_limits limits(const queue& q, const launch_info& info, const sycl::kernel
 }
 
 void submit(const queue& q, const launch_info& info, std::size_t columns, const kernel_command& command) {
+  if (const auto graph = access::impl(q)->open_step_list()) {
+    return graph->add([=](queue_impl& on) { static_cast<sycl_queue&>(on).launch(info, columns, command); });
+  }
   static_cast<sycl_queue&>(*access::impl(q)).launch(info, columns, command);
 }
 

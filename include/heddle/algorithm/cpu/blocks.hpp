@@ -65,6 +65,11 @@ struct block_task final : cpu::parallel_task {
     for (; first < last; ++first) f(first, local, self.shared);
   }
 
+  void rewind() override {
+    std::destroy_at(&shared);
+    std::construct_at(&shared);
+  }
+
   F f;
   mutable Shared shared;
 };
@@ -85,38 +90,58 @@ void for_each_block(const queue& q, blocking cut, const F& f) {
       q, cut.blocks(), [=](std::size_t index, std::byte* local, no_value) { f(cut.at(index, local)); });
 }
 
-/// Hands a running total from each block to the next.
-template <class T>
+/// Hands a `State` from each block to the next.
+template <class State>
 struct relay {
+  /// Calls `f(state)` after all earlier blocks have. False if one of those failed.
+  template <class F>
+  bool take_turn(std::size_t index, const F& f) {
+    constexpr int spins_before_yielding = 1 << 14;
+    for (int spins = 0; turn.load(std::memory_order_acquire) != index;) {
+      if (broken.load(std::memory_order_relaxed)) return false;
+      if (spins == spins_before_yielding) std::this_thread::yield();
+      else ++spins;
+    }
+    f(state);
+    turn.store(index + 1, std::memory_order_release);
+    return true;
+  }
+
   alignas(64) std::atomic<std::size_t> tickets{0};
   alignas(64) std::atomic<std::size_t> turn{0};
   std::atomic<bool> broken{false};
-  running<T> sum;
+  State state;
 };
 
+/// Queues `f(block, relay)` for each block, which must take its turn. Blocks start in order, so each waits only for
+/// those that are running.
+template <class Name, loops Loops, class State, class F>
+void for_each_block_in_order(const queue& q, blocking cut, const F& f) {
+  algorithm::submit_blocks<Name, Loops, relay<State>>(
+      q, cut.blocks(), [=](std::size_t, std::byte* local, relay<State>& r) {
+        try {
+          f(cut.at(r.tickets.fetch_add(1, std::memory_order_relaxed), local), r);
+        } catch (...) {  // the user's function failed, and later blocks would wait for ever
+          r.broken.store(true, std::memory_order_relaxed);
+          throw;
+        }
+      });
+}
+
 /// Queues one pass over memory: `total = first(block)`, then `second(block, total, the earlier totals combined)` while
-/// the block is still in the cache. Blocks start in order, so each waits only for those that are running.
+/// the block is still in the cache.
 template <class Name, loops Loops, class T, class Op, class First, class Second>
 void relay_blocks(const queue& q, blocking cut, const Op& op, const First& first, const Second& second) {
-  algorithm::submit_blocks<Name, Loops, relay<T>>(q, cut.blocks(), [=](std::size_t, std::byte* local, relay<T>& r) {
-    constexpr int spins_before_yielding = 1 << 14;
-    const block b = cut.at(r.tickets.fetch_add(1, std::memory_order_relaxed), local);
-    try {
-      const T total = first(b);
-      for (int spins = 0; r.turn.load(std::memory_order_acquire) != b.index;) {
-        if (r.broken.load(std::memory_order_relaxed)) return;
-        if (spins == spins_before_yielding) std::this_thread::yield();
-        else ++spins;
-      }
-      const running<T> before = r.sum;
-      r.sum.add(total, op);
-      r.turn.store(b.index + 1, std::memory_order_release);
-      second(b, total, before);
-    } catch (...) {  // the user's function failed, and later blocks would wait for ever
-      r.broken.store(true, std::memory_order_relaxed);
-      throw;
-    }
-  });
+  for_each_block_in_order<Name, Loops, running<T>>(q, cut,
+                                                   [=](const block& b, relay<running<T>>& r) HEDDLE_DETAIL_FLATTEN {
+                                                     const T total = first(b);
+                                                     running<T> before;
+                                                     const auto pass_on = [&](running<T>& sum) {
+                                                       before = sum;
+                                                       sum.add(total, op);
+                                                     };
+                                                     if (r.take_turn(b.index, pass_on)) second(b, total, before);
+                                                   });
 }
 
 }  // namespace heddle::detail::algorithm

@@ -25,6 +25,9 @@ public:
   explicit parallel_task(const plan& work) : task{work.signature}, plan_{work} {}
   void run() final;
   bool may_block() const final { return false; }
+  /// A graph runs a task many times, and calls this before each.
+  virtual void rewind() {}
+  const plan& work() const { return plan_; }
 
 private:
   plan plan_;

@@ -19,25 +19,29 @@ struct flat_as_items {
   }
 };
 
+inline constexpr std::size_t flat_group_items = 256;
+
+/// As much of the group as a row can use, so that few items are spare and neighbours touch neighbours.
+template <int N>
+range<N> flat_group_size(const range<N>& items) {
+  range<N> size;
+  std::size_t left = flat_group_items;
+  for (int d = N - 1; d >= 0; left /= size[d--]) {
+    for (size[d] = 1; size[d] < lesser(left, items[d]);) size[d] *= 2;
+  }
+  return size;
+}
+
+/// The type of a flat launch's group size. In one dimension it is always whole.
+template <int N>
+using flat_group = std::conditional_t<N == 1, fixed_size<flat_group_items>, range<N>>;
+
 template <class Launcher, int N, class Body>
 void launch_flat_as_items(const queue& q, const launch_info& info, const range<N>& items, const Body& body) {
-  constexpr std::size_t group_items = 256;
-  const auto launch = [&]<class GroupSize>(const GroupSize& size) {
-    const range<N> extents = size;
-    const range<N> groups = cover(items, extents).get_group_range();
-    Launcher::template launch<kernel_form::item, 0>(q, launch_info{info.signature, groups, extents}, groups,
-                                                    shape<GroupSize>{extents}, flat_as_items<N, Body>{items, body});
-  };
-  if constexpr (N == 1) {
-    launch(fixed<group_items>);
-  } else {  // as much of the group as a row can use, so that few items are spare and neighbours touch neighbours
-    range<N> size;
-    std::size_t left = group_items;
-    for (int d = N - 1; d >= 0; left /= size[d--]) {
-      for (size[d] = 1; size[d] < lesser(left, items[d]);) size[d] *= 2;
-    }
-    launch(size);
-  }
+  const shape<flat_group<N>> size{flat_group_size(items)};
+  const range<N> groups = cover(items, size.extents()).get_group_range();
+  Launcher::template launch<kernel_form::item, 0>(q, launch_info{info.signature, groups, size.extents()}, groups, size,
+                                                  flat_as_items<N, Body>{items, body});
 }
 
 }  // namespace heddle::detail

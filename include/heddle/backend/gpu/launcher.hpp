@@ -1,7 +1,7 @@
 // The kernel entry and launch that CUDA and HIP share. `Vendor` gives its `name` and its `backend` of primitives.
 #pragma once
 
-#include <heddle/backend/gpu/flat_as_items.hpp>
+#include <heddle/backend/gpu/coarse_flat.hpp>
 #include <heddle/backend/gpu/runtime.hpp>
 #include <heddle/backend/intrinsics.hpp>
 #include <heddle/collective/simt/collectives.hpp>
@@ -48,7 +48,7 @@ __device__ __forceinline__ void run_item(const grid_part& part, const Shape& sha
   }
   const std::uint32_t item = threadIdx.x;
   __builtin_assume(item < Shape::capacity);
-  simt_state state;
+  [[maybe_unused]] simt_state state;
   body(team<Backend, Shape>{{{&state}}, shape, item}, group, groups, local_id_of(shape, item), local_memory);
 }
 
@@ -90,6 +90,45 @@ static entry_point& entry() {
   return point;
 }
 
+/// The views' addresses are parameters, as nvcc heeds `__restrict__` only there; g++ 12 mishandles a pack of those.
+///
+/// It would also let the compiler move accesses across the body's fences. So this kernel shows whether it has any: only
+/// then can `unwritten` seem to change, and only then does the kernel keep local memory of its own.
+template <class Vendor, class Shape, class Body>
+__global__ void __launch_bounds__(flat_group_items)
+    coarse_kernel(grid_part part, Shape shape, Body body, void* __restrict__ v0, void* __restrict__ v1,
+                  void* __restrict__ v2, void* __restrict__ v3, void* __restrict__ v4, void* __restrict__ v5,
+                  void* __restrict__ v6, void* __restrict__ v7) {
+  extern __shared__ unsigned unwritten[];
+  const unsigned before = unwritten[0];
+  void* const views[most_coarse_views] = {v0, v1, v2, v3, v4, v5, v6, v7};
+  run_item<typename Vendor::backend>(part, shape, body.with_views_at(views));
+  if (unwritten[0] != before) {
+    __shared__ volatile unsigned has_fences;
+    has_fences = has_fences + 1;
+  }
+}
+
+/// Launches the kernel with several items a thread if that is safe and pays, and says whether it did.
+template <class Vendor, int N, class Body>
+static bool launch_coarse(const queue& q, const launch_info& info, coarse_flat<N, Body> work) {
+  using group_shape = shape<flat_group<N>>;
+  const device own_device = q.get_device();
+  if (!work.pays_on(own_device.info()) || !work.is_safe()) return false;
+  const auto kernel = coarse_kernel<Vendor, group_shape, coarse_flat<N, Body>>;
+  static entry_point coarse{reinterpret_cast<const void*>(kernel)};
+  // With up to 32 registers a GPU runs as many threads as it can, so a heavy kernel loses nothing.
+  const kernel_needs own = needs(q, coarse), plain = needs(q, entry<Vendor, 0, group_shape, flat_as_items<N, Body>>());
+  if (own.local_bytes != 0 || own.stack_bytes > plain.stack_bytes || own.registers > 32) return false;
+
+  group_shape size{work.group_size()};
+  auto views = work.view_addresses();
+  void* arguments[3 + most_coarse_views]{nullptr, &size, &work};
+  for (std::size_t i = 0; i < most_coarse_views; ++i) arguments[3 + i] = static_cast<void*>(&views[i]);
+  gpu::launch(q, {info.signature, work.group_count(), size.extents()}, coarse, arguments);
+  return true;
+}
+
 template <class Vendor>
 struct launcher {
   static constexpr std::string_view name = Vendor::name;
@@ -97,6 +136,9 @@ struct launcher {
 
   template <int N, class Body>
   static void launch_flat(const queue& q, const launch_info& info, const range<N>& items, const Body& body) {
+    if constexpr (Vendor::has_coarse_kernels && coarse_flat<N, Body>::applies) {
+      if (launch_coarse<Vendor>(q, info, coarse_flat<N, Body>{items, body})) return;
+    }
     launch_flat_as_items<launcher>(q, info, items, body);
   }
 

@@ -20,6 +20,15 @@ struct entry_point {
 
 /// Throws if this kernel cannot have that group.
 void launch(const queue& q, const launch_info& info, entry_point& entry, const void* shape, const void* body);
+/// The same for a function with more parameters. `arguments` points to each but the first, whose place it overwrites.
+void launch(const queue& q, const launch_info& info, entry_point& entry, std::span<void*> arguments);
+
+/// What the compiler gave a kernel.
+struct kernel_needs {
+  std::uint32_t registers;  ///< of one item, like the stack
+  std::size_t stack_bytes, local_bytes;
+};
+kernel_needs needs(const queue& q, entry_point& entry);
 
 kernel_limits limits(const queue& q, const launch_info& info, entry_point& entry);
 

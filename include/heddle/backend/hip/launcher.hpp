@@ -16,6 +16,8 @@ struct vendor {
   static constexpr std::string_view name = "hip";
   using backend = std::conditional_t<platform::pass_has_kernels && (Width == 0 || Width == platform::backend::width),
                                      platform::backend, gpu::no_code>;
+  /// Not on AMD's GPUs, where clang 19 makes every one seem to have fences.
+  static constexpr bool has_coarse_kernels = platform::widest == 32;
   static constexpr bool may_have_width(std::uint32_t width) { return width == 32 || width == platform::widest; }
   /// The second launch bound. On AMD's GPUs it counts the wavefronts on each of a compute unit's four vector units.
   static constexpr std::uint32_t occupancy_bound(std::uint32_t items, std::uint32_t groups) {

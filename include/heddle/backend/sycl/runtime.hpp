@@ -8,7 +8,7 @@
 
 namespace heddle::detail::sycl_backend {
 
-/// Adds the kernel for one part of a grid to a command group.
+/// Adds the kernel for one part of a grid to a command group. A graph may keep it.
 using kernel_command = std::function<void(sycl::handler&, const gpu::grid_part&, const sycl::nd_range<3>&)>;
 
 /// Submits the whole grid, in as many parts as it takes, with each group in rows of `columns` items. Throws if this

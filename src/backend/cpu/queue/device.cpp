@@ -8,6 +8,7 @@
 
 #include "backend/cpu/queue/task_list.hpp"
 #include "backend/cpu/queue/transfers.hpp"
+#include "backend/cpu/threads/sequence.hpp"
 #include "backend/cpu/threads/threads.hpp"
 #include "backend/cpu/threads/worker.hpp"
 
@@ -79,12 +80,26 @@ public:
 private:
   void push(std::unique_ptr<task> work) override {
     require_own_threads();
-    tasks_->push(std::move(work));
+    if (has_open_graph() && dynamic_cast<parallel_task*>(work.get()) != nullptr) {
+      const std::lock_guard lock{mutex_};
+      captured_.emplace_back(static_cast<parallel_task*>(work.release()));
+    } else {
+      tasks_->push(std::move(work));
+    }
+  }
+
+  bool records_itself() const override { return true; }
+  graph_step end_capture() override {
+    const std::lock_guard lock{mutex_};
+    return [launches = std::make_shared<const launch_list>(std::exchange(captured_, {}))](queue_impl& q) {
+      q.submit(make_sequence(launches, q.faults));
+    };
   }
 
   std::shared_ptr<task_list> tasks_ = std::make_shared<task_list>(faults);
   std::mutex mutex_;
   std::vector<std::shared_ptr<event_impl>> gpu_prerequisites_;
+  launch_list captured_;
 };
 
 std::string processor_name() {

@@ -35,6 +35,7 @@ launch_cost::launch_cost(const void* code, const char* name, std::size_t units)
   const last_launch& last = last_launch_of(kernel_);
   if (last.kernel.load(std::memory_order_relaxed) != kernel_) return;
   const float_time expected = last.per_unit.load(std::memory_order_relaxed) * units_;
+  expected_ = std::chrono::duration_cast<launch_clock::duration>(expected);
   if (expected <= std::min(always_alone + solo_credit.load(std::memory_order_relaxed), most_alone)) {
     time_alone_ = std::chrono::duration_cast<launch_clock::duration>(2 * expected + cold_start);
   }

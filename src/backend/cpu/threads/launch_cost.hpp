@@ -22,13 +22,16 @@ public:
   /// How long to run it alone before calling other threads, unless they should start with it.
   std::optional<launch_clock::duration> time_alone() const { return time_alone_; }
 
+  /// The sum over its threads, if the kernel has run before.
+  std::optional<launch_clock::duration> expected() const { return expected_; }
+
   /// `worked` is the sum over its threads.
   void record(launch_clock::duration worked, launch_clock::duration elapsed) const;
 
 private:
   std::size_t kernel_;
   float units_;
-  std::optional<launch_clock::duration> time_alone_;
+  std::optional<launch_clock::duration> expected_, time_alone_;
 };
 
 }  // namespace heddle::detail::cpu

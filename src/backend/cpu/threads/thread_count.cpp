@@ -1,3 +1,4 @@
+#include <heddle/host/error.hpp>
 // How many threads run kernels. The first use fixes it, as the cores' slots are made for that number.
 #include <atomic>
 #include <charconv>
