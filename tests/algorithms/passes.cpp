@@ -119,6 +119,30 @@ DEVICE_TEST(reproducible, gives_the_same_bits_everywhere) {
   EXPECT_EQ(fingerprint(out), 629273689U);
 }
 
+/// Wide enough for tiles of 64, so that the tiles' totals fill several tiles of their own.
+struct wide_number {
+  float value, unused[40];
+};
+struct add_wide {
+  HEDDLE_FN wide_number operator()(const wide_number& a, const wide_number& b) const { return {a.value + b.value, {}}; }
+};
+
+#if !defined(HEDDLE_DETAIL_CHECKED) && !defined(HEDDLE_DETAIL_NVCC) && !defined(HEDDLE_DETAIL_SYCL_COMPILER)
+TEST(reproducible, scans_on_the_cpu_as_the_portable_version_does) {
+  const heddle::queue q{heddle::device::find("cpu")};
+  std::mt19937 random{4};
+  for (const std::size_t n : {1, 63, 64, 65, 4097, 270'001}) {
+    vector<wide_number> values(n);
+    for (wide_number& x : values) x.value = static_cast<float>(static_cast<std::int32_t>(random())) * 0x1p-31F;
+    auto own = q.upload(values), portable = q.upload(values);
+    heddle::inclusive_scan(q, own, own, add_wide{}, heddle::reproducible);
+    heddle::inclusive_scan<test::portable_version>(q, portable, portable, add_wide{}, heddle::reproducible);
+    EXPECT_TRUE(std::ranges::equal(q.download(own), q.download(portable), {}, &wide_number::value, &wide_number::value))
+        << n;
+  }
+}
+#endif
+
 struct has_bit {
   uint32_t mask;
   HEDDLE_FN bool operator()(uint32_t x) const { return (x & mask) != 0; }

@@ -26,6 +26,28 @@ DEVICE_TEST(algorithms, take_lambdas) {
   EXPECT_EQ(q.download(x), (vector{3, 4, 1, 5, 2}));
 }
 
+ALGORITHM_TEST(algorithms, are_replayed_by_a_graph) {
+  const std::size_t n = 9001;
+  heddle::buffer<std::uint32_t> keys{q, n}, values{q, n};
+  const heddle::graph g = q.capture([&] {
+    heddle::sort_by_key<Version>(q, keys.view(), values.view());
+    heddle::inclusive_scan<Version>(q, values, values, heddle::plus<>{});
+    heddle::inclusive_scan<Version>(q, keys, keys, heddle::plus<>{});
+  });
+  for (const std::uint32_t step : {1, 7}) {
+    vector<std::uint32_t> numbers(n), sums(n);
+    for (std::size_t i = 0; i < n; ++i) {
+      numbers[n - 1 - i] = static_cast<std::uint32_t>(i * step);
+      sums[i] = static_cast<std::uint32_t>(i * (i + 1) / 2 * step);
+    }
+    q.copy(keys, numbers);
+    q.copy(values, numbers);
+    q.launch(g);
+    EXPECT_TRUE(q.download(keys) == sums);
+    EXPECT_TRUE(q.download(values) == sums);
+  }
+}
+
 DEVICE_TEST(algorithms, return_while_the_queue_is_held_up) {
   auto x = q.upload(vector<int>(50'000, 1));
   const auto work = [&] { heddle::inclusive_scan(q, x, x, heddle::maximum<>{}); };

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <heddle/algorithm/cpu/passes.hpp>
+#include <heddle/algorithm/cpu/reproducible_scan.hpp>
 #include <heddle/algorithm/cpu/sort.hpp>
 #include <heddle/algorithm/portable/merge_sort.hpp>
 #include <heddle/algorithm/portable/radix_sort.hpp>
+#include <heddle/algorithm/portable/reduce_by_key.hpp>
+#include <heddle/algorithm/portable/scan.hpp>
 #include <heddle/algorithm/portable/transform.hpp>
 
 #ifdef HEDDLE_DETAIL_CUB

@@ -28,7 +28,8 @@ struct mapped {
 /// Values combined in order. It starts empty, as an operator need not have an identity.
 template <class T>
 struct running {
-  HEDDLE_DETAIL_FN explicit running(no_init = {}) : sum{zeroed<T>()} {}
+  HEDDLE_DETAIL_FN running() : sum{zeroed<T>()} {}
+  HEDDLE_DETAIL_FN explicit running(no_init) : running{} {}
   HEDDLE_DETAIL_FN explicit running(const T& init) : any{true} { sum.value = init; }
 
   template <class Op>
@@ -62,9 +63,9 @@ struct starts_run {
 };
 
 /// A stretch of a reduce_by_key: how many runs start in it, and the values since the last start combined.
-template <class Value>
+template <class Value, class Count = std::size_t>
 struct stretch {
-  std::size_t runs;
+  Count runs;
   Value open;
 };
 
@@ -72,8 +73,8 @@ template <class Op>
 struct join_stretches {
   Op op;
 
-  template <class Value>
-  HEDDLE_DETAIL_FN stretch<Value> operator()(const stretch<Value>& a, const stretch<Value>& b) const {
+  template <class Stretch>
+  HEDDLE_DETAIL_FN Stretch operator()(const Stretch& a, const Stretch& b) const {
     return {a.runs + b.runs, b.runs != 0 ? b.open : combine(op, a.open, b.open)};
   }
 };
@@ -129,7 +130,7 @@ struct radix_order {
     bits_type ordered;
     if constexpr (real<Key>) {
       const bits_type raw = __builtin_bit_cast(bits_like<Key>, key);
-      ordered = raw > sign ? ~raw : raw | sign;
+      ordered = raw > sign ? raw ^ (sign | (sign - 1)) : raw | sign;
     } else {
       ordered = static_cast<std::make_unsigned_t<Key>>(key) ^ (std::is_signed_v<Key> ? sign : 0);
     }

@@ -10,6 +10,8 @@
 #include <cuda/std/functional>
 #include <heddle/algorithm/portable/merge_sort.hpp>
 #include <heddle/algorithm/portable/radix_sort.hpp>
+#include <heddle/algorithm/portable/reduce.hpp>
+#include <heddle/algorithm/portable/reduce_by_key.hpp>
 
 namespace heddle::detail::algorithm {
 
@@ -58,7 +60,8 @@ auto cub_operator(const Op& op) {
 template <class B, class T, class In, class F, known_operator<T> Op>
   requires(cub_element<In> && (has_transform_reduce || (std::same_as<In, T> && std::same_as<F, unchanged>)))
 void run_reduce(const with_cub<B>& on, const mapped<T, In, F>& in, std::size_t n, T* out, const T& init, const Op& op) {
-  if (!on.takes(n)) return run_reduce(on.portably(), in, n, out, init, op);
+  constexpr std::size_t short_input = 1 << 22;  // for which CUB's dispatch costs more than its kernels gain
+  if (n <= short_input || !on.takes(n)) return run_reduce(on.portably(), in, n, out, init, op);
   on.run("cub::DeviceReduce", n, [&](void* scratch, std::size_t& bytes, int count, cudaStream_t stream) {
     if constexpr (std::same_as<In, T> && std::same_as<F, unchanged>) {
       return cub::DeviceReduce::Reduce(scratch, bytes, in.data, out, count, cub_operator<T>(op), init, stream);

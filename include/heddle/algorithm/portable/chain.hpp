@@ -7,7 +7,7 @@ namespace heddle::detail::algorithm {
 
 /// Each tile publishes its own total, and later the total of all tiles up to it.
 ///
-/// A value travels as 32-bit pieces, each in one atomic word with the state that it belongs to. When the states of all
+/// A value travels in pieces, each in one atomic word with the state that it belongs to. When the states of all
 /// pieces agree the value is whole, so a T of any size needs no fence.
 template <class T>
 class chain {
@@ -39,7 +39,8 @@ public:
 
 private:
   enum state : std::uint32_t { missing, own_total, all_so_far };
-  static constexpr std::size_t pieces = (sizeof(T) + 3) / 4;
+  static constexpr std::size_t piece_bits = sizeof(T) <= 8 ? 32 : 56;  ///< halves need no shifts
+  static constexpr std::size_t pieces = ceil_div(8 * sizeof(T), piece_bits);
   static constexpr std::size_t header = 16;  ///< the ticket counter has a cache line to itself
 
   HEDDLE_DETAIL_FN atomic_ref<std::uint64_t> word(std::size_t tile, std::size_t piece) const {
@@ -47,19 +48,25 @@ private:
   }
 
   HEDDLE_DETAIL_FN void publish(std::size_t tile, state s, const T& value) const {
-    std::uint32_t bits[pieces]{};
+    std::uint64_t bits[pieces + 1]{};
     __builtin_memcpy(bits, &value, sizeof(T));
-    for (std::size_t p = 0; p < pieces; ++p) word(tile, p).store(std::uint64_t{s} << 32 | bits[p]);
+    for (std::size_t p = 0; p < pieces; ++p) {
+      const std::size_t at = p * piece_bits / 64, shift = p * piece_bits % 64;
+      const std::uint64_t piece = bits[at] >> shift | bits[at + 1] << 1 << (63 - shift);
+      word(tile, p).store(piece << (64 - piece_bits) | s);
+    }
   }
 
   /// Sets `value` unless it is missing.
   HEDDLE_DETAIL_FN state peek(std::size_t tile, T& value) const {
-    std::uint32_t bits[pieces];
+    std::uint64_t bits[pieces + 1]{};
     std::uint32_t common = own_total | all_so_far;
     for (std::size_t p = 0; p < pieces; ++p) {
-      const std::uint64_t both = word(tile, p).load();
-      bits[p] = static_cast<std::uint32_t>(both);
-      common &= static_cast<std::uint32_t>(both >> 32);
+      const std::size_t at = p * piece_bits / 64, shift = p * piece_bits % 64;
+      const std::uint64_t both = word(tile, p).load(), piece = both >> (64 - piece_bits);
+      bits[at] |= piece << shift;
+      bits[at + 1] |= piece >> 1 >> (63 - shift);
+      common &= static_cast<std::uint32_t>(both);
     }
     if (common != missing) __builtin_memcpy(static_cast<void*>(&value), bits, sizeof(T));
     return static_cast<state>(common);

@@ -1,4 +1,4 @@
-// Scans, and what builds on them: selection and reduce_by_key. Each reads its input once.
+// Scans, and the selections that build on them. Each reads its input once.
 #pragma once
 
 #include <heddle/algorithm/portable/chain.hpp>
@@ -152,45 +152,6 @@ void run_select(const portable<B, L>& on, view<const T> in, T* out, std::size_t*
   const scratch<std::uint64_t> words{on.q, chain<std::size_t>::words_for(tile::tiles(in.size()))};
   on.template launch<tile::items>(tile::tiles(in.size()), select_tiles<tile>{}, chain<std::size_t>{on.q, words}, in,
                                   out, count, keep, local_memory<T[tile::size]>(), local_memory<std::size_t>());
-}
-
-template <class Tile>
-struct reduce_runs {
-  template <class Key, class Value, class Join>
-  HEDDLE_FN void operator()(auto group, const by_look_back<stretch<Value>>& prefixes, view<const Key> keys,
-                            const Value* values, const run_writer<Key, Value>& writer, const Join& join,
-                            Key* local_keys, Value* local_values, stretch<Value>* sums) const {
-    const std::size_t tile = prefixes.take_tile(group);
-    const std::size_t first = tile * Tile::size;
-    const std::uint32_t count = Tile::count(first, keys.size());
-    group.wait_for(group.async_work_group_copy(local_keys, keys.data() + first, count),
-                   group.async_work_group_copy(local_values, values + first, count));
-    const auto element = [&](std::uint32_t j) {
-      const bool starts = starts_run{}(local_keys[j], algorithm::previous_of(local_keys, j, keys.data(), first));
-      return stretch<Value>{starts ? 1u : 0u, local_values[j]};
-    };
-    auto own = heddle::private_memory<stretch<Value>>(group);
-    group.parallel_for_work_item(
-        no_barrier, [&](auto item) { own(item) = fold_own<Tile, stretch<Value>>(item, count, element, join); });
-    prefixes.resolve(group, tile, own, sums, join);
-    group.parallel_for_work_item(no_barrier, Tile::busy(count), [&](auto item) {
-      auto sum = algorithm::sum_before(item, tile, running<stretch<Value>>{}, sums, join);
-      Tile::blocked(item, count,
-                    [&](std::uint32_t, std::uint32_t j) { writer.add(sum, local_keys[j], element(j), join); });
-      if (first + count == keys.size() && item.get_local_linear_id() + 1 == Tile::busy(count)) writer.finish(*sum);
-    });
-  }
-};
-
-template <class B, class L, class Key, class Value, class Op>
-void run_reduce_by_key(const portable<B, L>& on, view<const Key> keys, const Value* values,
-                       const run_writer<Key, Value>& writer, const Op& op) {
-  using tile = local_tiling<sizeof(Key) + sizeof(Value)>;
-  const scratch<std::uint64_t> words{on.q, chain<stretch<Value>>::words_for(tile::tiles(keys.size()))};
-  on.template launch<tile::items>(tile::tiles(keys.size()), reduce_runs<tile>{},
-                                  by_look_back<stretch<Value>>{on.q, words}, keys, values, writer,
-                                  join_stretches<Op>{op}, local_memory<Key[tile::size]>(),
-                                  local_memory<Value[tile::size]>(), local_memory<stretch<Value>[1 + tile::items]>());
 }
 
 }  // namespace heddle::detail::algorithm

@@ -29,9 +29,11 @@ struct portable {
     return lambda_for<Launcher::runs_device_code>(f);
   }
 
-  template <std::uint32_t Items, class Kernel, class... Args>
+  /// `Occupancy`, if any, is the grid's `min_occupancy`.
+  template <std::uint32_t Items, std::uint32_t... Occupancy, class Kernel, class... Args>
   void launch(std::size_t groups, const Kernel& kernel, const Args&... args) const {
-    q.template parallel_for_work_group<only>(grid{groups, fixed<Items>}, kernel, args...);
+    q.template parallel_for_work_group<only>(grid{groups, fixed<Items>, occupancy_option<Occupancy>{}...}, kernel,
+                                             args...);
   }
 };
 
@@ -45,8 +47,8 @@ struct tiling {
   HEDDLE_DETAIL_FN static std::uint32_t count(std::size_t first, std::size_t end) {
     return static_cast<std::uint32_t>(lesser<std::size_t>(size, end - first));
   }
-  /// The items that `blocked` gives an element.
-  HEDDLE_DETAIL_FN static std::uint32_t busy(std::uint32_t count) { return ceil_div(count, each); }
+  /// The items that `blocked` gives an element. The compiler can see that they fit the group.
+  HEDDLE_DETAIL_FN static std::uint32_t busy(std::uint32_t count) { return lesser(ceil_div(count, each), items); }
 
   /// Calls `f(k, j)` for the item's k-th element j < count. Neighbours take neighbours, which suits global memory.
   template <class F>
@@ -81,17 +83,27 @@ struct tiling {
   }
 };
 
-template <std::size_t Bytes>
+template <std::size_t Bytes, std::size_t Room>
 struct local_tiling_for {
   static_assert(Bytes <= 4096, "heddle: an algorithm's elements may have at most 4096 bytes");
   static constexpr std::uint32_t items = std::bit_floor(lesser<std::size_t>(256, 16384 / Bytes));
-  static constexpr std::uint32_t fit = lesser<std::size_t>(32, 24576 / (items * Bytes));
+  static constexpr std::uint32_t fit = lesser<std::size_t>(32, Room / (items * Bytes));
   using type = tiling<items, (fit < 2 ? 1 : (fit - 2) | 1)>;
 };
-/// A tile of about 24 KiB of local memory. `each` is odd, so that blocked accesses meet no bank twice, and under 32.
-/// It depends on nothing but the size of an element: reproducible results rest on that.
-template <std::size_t Bytes>
-using local_tiling = typename local_tiling_for<Bytes>::type;
+/// A tile of about `Room` bytes of local memory. `each` is odd, so that blocked accesses meet no bank twice, and
+/// under 32. It depends on nothing but the size of an element: reproducible results rest on that.
+template <std::size_t Bytes, std::size_t Room = 24576>
+using local_tiling = typename local_tiling_for<Bytes, Room>::type;
+
+/// An item's elements in a `private_memory`, which then runs none of their constructors.
+template <class T, class Tile>
+struct own_elements {
+  own_elements() = delete;
+
+  HEDDLE_DETAIL_FN T& operator[](std::uint32_t k) { return of[k]; }
+
+  T of[Tile::each];
+};
 
 /// Brings `count` elements into local memory, and ends with a barrier.
 template <class Tile, class T, class In>
@@ -102,6 +114,21 @@ HEDDLE_DETAIL_FN void load_tile(const auto& group, T* local, const In& in, std::
     group.parallel_for_work_item(
         [&](auto item) { Tile::striped(item, count, [&](std::uint32_t, std::uint32_t j) { local[j] = in[j]; }); });
   }
+}
+
+/// Sets `out[j] = element(j)` for j < count. All of an item's loads come before its first store, which might alias
+/// them.
+template <class Tile, class T, class Element>
+HEDDLE_DETAIL_FN void copy_tile(const auto& group, T* out, std::uint32_t count, const Element& element) {
+  group.parallel_for_work_item(no_barrier, [&](auto item) {
+    if constexpr (sizeof(T[Tile::each]) <= 256) {
+      auto own = zeroed<T[Tile::each]>();
+      Tile::striped(item, count, [&](std::uint32_t k, std::uint32_t j) { own.value[k] = element(j); });
+      Tile::striped(item, count, [&](std::uint32_t k, std::uint32_t j) { out[j] = own.value[k]; });
+    } else {  // too many for the registers
+      Tile::striped(item, count, [&](std::uint32_t, std::uint32_t j) { out[j] = element(j); });
+    }
+  });
 }
 
 template <class Tile, class T>
