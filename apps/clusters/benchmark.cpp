@@ -106,6 +106,13 @@ std::vector<cell> full_module(u32 side) {
   return cells;
 }
 
+/// Two long columns that join only at their far ends.
+std::vector<cell> hairpin(u32 length) {
+  std::vector<cell> cells{cell::at(0, 1, length, 1)};
+  for (u32 i = 0; i < 2 * length; ++i) cells.push_back(cell::at(0, i % 2 * 2, i / 2, 1));
+  return cells;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -114,6 +121,7 @@ int main(int argc, char** argv) try {
   compare("generated event", generate_event(15'000, 1));
   compare("spiral", generate_spiral(0, 100'000));
   compare("spiral", generate_spiral(0, 400'000));
+  compare("hairpin", hairpin(200'000));
   compare("full module", full_module(316));
   compare("full module", full_module(632));
 } catch (const std::exception& e) {

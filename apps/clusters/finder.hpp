@@ -25,6 +25,7 @@ private:
   heddle::buffer<std::uint32_t> labels_;          ///< for each cell, its cluster's number within the partition
   heddle::buffer<std::uint32_t> cell_starts_;     ///< for each partition, then the end
   heddle::buffer<std::uint32_t> cluster_starts_;  ///< likewise
+  heddle::buffer<std::uint32_t> shared_;          ///< the partitions that share a module
   heddle::buffer<cluster> clusters_;
   std::size_t partitions_ = 0;
 };

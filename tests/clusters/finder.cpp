@@ -40,6 +40,14 @@ DEVICE_TEST(clusters, values_that_cancel) {
   EXPECT_GT(std::ranges::count_if(find_and_verify(q, cells), cancels), 50);
 }
 
+DEVICE_TEST(clusters, values_that_cancel_in_a_large_module) {
+  std::vector<cell> cells;
+  draw(cells, 0, 3000, 7, [](auto x, auto y) { return y < 4 || (y == 6 && x % 3 != 2); });
+  for (cell& c : cells) c.value = c.channel0() % 2 == 0 ? 0.1 : -0.1;
+  const std::vector<cluster> found = find_and_verify(q, cells);
+  EXPECT_EQ(std::ranges::count(found, 0.0, &cluster::value), 1001);
+}
+
 DEVICE_TEST(clusters, a_spiral_of_100000_cells) {
   const std::vector<cluster> found = find_and_verify(q, generate_spiral(5, 100'000));
   ASSERT_EQ(found.size(), 1U);
@@ -67,7 +75,7 @@ DEVICE_TEST(clusters, shapes_that_join_late) {
 }
 
 DEVICE_TEST(clusters, modules_around_the_kernels_sizes) {
-  for (const std::uint32_t size : {1, 31, 32, 33, 255, 256, 257, 1023, 1024, 1025, 4095, 4096, 4097}) {
+  for (const std::uint32_t size : {1, 31, 32, 33, 255, 256, 257, 1023, 1024, 1025, 3072, 3073, 4095, 4096, 4097}) {
     std::vector<cell> cells;
     for (const std::uint64_t module : {0, 1, 2}) draw(cells, module, size, 1, [](auto, auto) { return true; });
     EXPECT_EQ(find_and_verify(q, cells).size(), 3U) << size;
@@ -88,8 +96,8 @@ DEVICE_TEST(clusters, rows_and_modules_do_not_wrap) {
 
 DEVICE_TEST(clusters, one_finder_serves_many_events) {
   finder kernels{q, 20'000};
-  for (const std::uint32_t modules : {300, 0, 7, 200}) {
-    std::vector<cell> cells = generate_event(modules, 9);
+  for (const std::uint32_t modules : {300, 0, 7, 7, 9, 200}) {
+    std::vector<cell> cells = modules % 7 == 0 ? generate_spiral(0, 2000 * modules) : generate_event(modules, 9);
     sort_and_merge(cells);
     kernels.run(q.upload(cells));
     EXPECT_NO_THROW(require_same(kernels.download(), flood_fill(cells)));
