@@ -33,8 +33,11 @@ write_all_workloads(${CMAKE_CURRENT_BINARY_DIR}/all_workloads.cpp)
 add_library(workloads-for-lint OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/all_workloads.cpp)
 target_link_libraries(workloads-for-lint PRIVATE heddle-bench-suite)
 
+heddle_add_program(heddle-bench-flat KERNELS flat.cpp LIBRARIES heddle-bench-harness)
 heddle_add_program(heddle-bench-runtime KERNELS runtime.cpp LIBRARIES heddle-bench-harness)
 target_include_directories(heddle-bench-runtime PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+add_custom_target(heddle-bench-pairs)  # the programs of which report.py shows some rows
+add_dependencies(heddle-bench-pairs heddle-bench-flat heddle-bench-runtime)
 
 if(HEDDLE_BACKEND STREQUAL "sycl")  # the CPU back end is measured in the other builds
   heddle_kernel_sources(heddle-bench-suite peers/sycl.cpp)
@@ -83,6 +86,7 @@ heddle_add_program(heddle-bench-collectives-cpu SOURCES collectives_cpu.cpp
                    LIBRARIES heddle-bench-harness heddle-bench-openmp)
 target_compile_options(heddle-bench-collectives-cpu PRIVATE -fno-math-errno -fno-trapping-math)
 heddle_add_program(heddle-bench-algorithms KERNELS algorithms.cpp LIBRARIES heddle-bench-harness heddle-bench-openmp)
+add_dependencies(heddle-bench-pairs heddle-bench-algorithms)
 
 if(HEDDLE_BACKEND STREQUAL "cuda")
   heddle_kernel_sources(heddle-bench-algorithms algorithm_peers_cub.cu)

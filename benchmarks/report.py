@@ -18,6 +18,8 @@ import chart
 ROOT = Path(__file__).resolve().parent.parent
 NO_BARRIER = {"copy", "mul", "add", "triad", "empty"}
 COMPUTE_BOUND = "^cpu/(matmul4x4|nbody)/"
+# The rows of other programs, in each of which heddle has one peer.
+PAIRS = {"flat": ".", "runtime": "/(graph|read|upload|download|copy)", "algorithms": "28/portable|reproducible scan"}
 
 Times = dict[str, float]  # milliseconds, by entrant
 Workloads = dict[str, Times]
@@ -67,22 +69,26 @@ TABLES = {
 PEERS = {"openmp": "OpenMP", "dpcpp": "DPC++", "fibers": "bare fibers", "cuda": "CUDA"}
 
 
-def run_suite(program: Path, rows: str, entrants: str,
-              threads: int | None = None) -> tuple[dict[str, str], dict[str, Workloads], list[str]]:
-    """Gives the context, the medians as {device: {workload: {entrant: ms}}}, and the disagreements."""
+def run_program(program: Path, options: list[str], threads: int | None = None) -> dict[str, Any]:
+    """Gives Google Benchmark's report, which is empty if no row ran."""
     # Bound threads would confine DPC++ to one core, and LLVM's OpenMP would spin for 200 ms of its turn.
     environment = {k: v for k, v in os.environ.items() if k not in ("OMP_PROC_BIND", "OMP_PLACES")}
     environment.setdefault("KMP_BLOCKTIME", "5")
     if threads:
         environment["OMP_NUM_THREADS"] = str(threads)
     with tempfile.NamedTemporaryFile() as out:
-        command = [str(program), f"--benchmark_filter={rows}", f"--benchmark_out={out.name}", f"--entrants={entrants}"]
+        command = [str(program), f"--benchmark_out={out.name}", *options]
         status = subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=False).returncode
         if status not in (0, 1):
             sys.exit(f"{program} failed with status {status}")
-        if not (text := out.read()):
-            sys.exit(f"no row matches '{rows}'; their names are like cpu/transpose")
-    raw = json.loads(text)
+        return dict(json.loads(out.read() or "{}"))
+
+
+def run_suite(program: Path, rows: str, entrants: str,
+              threads: int | None = None) -> tuple[dict[str, str], dict[str, Workloads], list[str]]:
+    """Gives the context, the medians as {device: {workload: {entrant: ms}}}, and the disagreements."""
+    if not (raw := run_program(program, [f"--benchmark_filter={rows}", f"--entrants={entrants}"], threads)):
+        sys.exit(f"no row matches '{rows}'; their names are like cpu/transpose")
     times: dict[str, Workloads] = {}
     disagreements = []
     names = {name for _, columns in TABLES.values() for c in columns for name in (c.ours, c.theirs)}
@@ -92,6 +98,17 @@ def run_suite(program: Path, rows: str, entrants: str,
         if row.get("label"):
             disagreements.append(f"{device}/{workload}: {row['label']}")
     return raw["context"], times, disagreements
+
+
+def measure_pairs(build: Path) -> tuple[dict[str, Times], list[str]]:
+    """Gives {row: the two times} for `PAIRS`, and the disagreements. A back end may lack a program, or its rows."""
+    rows = []
+    for name, pattern in PAIRS.items():
+        if (program := build / f"bin/heddle-bench-{name}").exists():
+            rows += run_program(program, [f"--benchmark_filter={pattern}"]).get("benchmarks", [])
+    named = {row["name"].split("/iterations")[0]: row for row in rows}
+    return ({name: {"heddle": row["heddle_ms"], "peer": row["peer_ms"]} for name, row in named.items()},
+            [f"{name}: {row['label']}" for name, row in named.items() if row.get("label")])
 
 
 def measure_scaling(program: Path, cores: int) -> tuple[dict[str, dict[int, Times]], list[str]]:
@@ -162,6 +179,9 @@ def report(results: dict[str, Any]) -> dict[str, list[chart.Panel]]:
     entered = {name for workloads in results["ms"].values() for ms in workloads.values() for name in ms}
     if absent := [title for name, title in PEERS.items() if name not in entered]:
         print("Absent or left out:", ", ".join(absent), "\n")
+    if pairs := results.get("pairs_ms"):
+        print_table([["Work : peer", "heddle, ms", "Ratio"]]
+                    + [[name, f"{ms['heddle']:.3g}", cell(ms["heddle"] / ms["peer"])] for name, ms in pairs.items()])
     if scaling := results.get("scaling_ms"):
         rows = [["Speed-up over one core", "Cores", "Group form", "OpenMP", "Target"]]
         for workload, runs in scaling.items():
@@ -180,7 +200,7 @@ def report(results: dict[str, Any]) -> dict[str, list[chart.Panel]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder, which also gets the results")
-    parser.add_argument("--rows", default="", help="a regular expression; it leaves out scaling and compile time")
+    parser.add_argument("--rows", default="", help="a regular expression; it leaves out all but the workloads")
     parser.add_argument("--entrants", default="", help="such as group,group_rt,dpcpp; the reference peer always runs")
     options = parser.parse_args()
 
@@ -190,6 +210,8 @@ def main() -> None:
     setting = "; ".join(devices + [context["compiler"]])
     results: dict[str, Any] = {"setting": setting, "date": context["date"], "ms": times}
     if not options.rows:
+        results["pairs_ms"], differing = measure_pairs(options.build)
+        disagreements += differing
         if (cores := int(context.get("cpu_units", 1))) > 1:
             results["scaling_ms"], differing = measure_scaling(program, cores)
             disagreements += differing

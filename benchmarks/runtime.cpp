@@ -1,9 +1,12 @@
-// The host runtime: what a launch costs, what a buffer adds to it, and many threads with a queue each.
+// The host runtime: what a launch costs, what a buffer adds to it, graphs, transfers, and many threads with a queue
+// each.
 #include <unistd.h>
 
 #include <cstdio>
 #include <fstream>
 #include <future>
+#include <heddle/algorithm.hpp>
+#include <numeric>
 #include <optional>
 
 #include "harness.hpp"
@@ -14,6 +17,23 @@ namespace {
 
 /// A call has this many, so its time in milliseconds is that of one turn in microseconds.
 constexpr int turns = 1000;
+
+struct increment {
+  HEDDLE_FN void operator()(std::size_t i, heddle::view<int> x) const { ++x[i]; }
+};
+
+void launch_increments(const heddle::queue& q, heddle::view<int> x) {
+  for (int i = 0; i < bench::graph_kernels; ++i) q.parallel_for(x.size(), increment{}, x);
+}
+
+/// Replays a graph of small kernels. `peer(q, x)` does the same work.
+void graph_against(bench::contest& contest, const heddle::device& device, std::size_t n, const auto& peer) {
+  const heddle::queue q{device};
+  auto ours = q.upload(std::vector<int>(n)), theirs = q.upload(std::vector<int>(n));
+  const heddle::graph g = q.capture([&] { launch_increments(q, ours); });
+  contest.run([&] { q.launch(g), q.wait(); }, [&] { peer(q, theirs.view()); });
+  contest.require(q.download(ours) == q.download(theirs));
+}
 
 #ifdef BENCH_CUDA_PEER
 struct empty {
@@ -27,6 +47,62 @@ void empty_launches(bench::contest& contest, int count) {
     q.wait();
   };
   contest.run(launch, [&] { bench::launch_empty_cuda_kernels(count); });
+}
+
+void read_a_sum(bench::contest& contest, std::size_t n) {
+  const heddle::queue q{heddle::device::find("cuda")};
+  const auto ones = q.upload(std::vector(n, 1));
+  heddle::buffer<int> sum{q, 1};
+  std::size_t found = 0;
+  contest.run([&] { heddle::reduce(q, ones, sum, 0, heddle::plus<>{}), found = q.download(sum)[0]; },
+              [&] { q.parallel_for(heddle::grid{1, heddle::fixed<256>}, empty{}), q.wait(); });
+  contest.require(found == n);
+}
+
+/// 256 MB in each kind of memory.
+struct transfers {
+  transfers() {
+    std::iota(numbers.begin(), numbers.end(), 0);
+    q.copy(pinned, numbers);
+    q.copy(on_device, pinned);
+    q.wait();
+  }
+
+  void pinned_copy() { q.copy(other, pinned), q.wait(); }
+  void pageable_copy() { bench::copy_by_cuda(touched.data(), on_device.data(), n * sizeof(int)); }
+
+  static constexpr std::size_t n = 64'000'000;
+  heddle::queue q{heddle::device::find("cuda")};
+  std::vector<int> numbers = std::vector<int>(n), touched = numbers, result = numbers;
+  heddle::buffer<int> pinned{q, n, heddle::memory_kind::pinned}, on_device{q, n}, other{q, n}, target{q, n};
+};
+
+void add_transfers(const std::string& id) {
+  const auto add = [&](const std::string& name, const auto& row) {
+    bench::add(
+        id + "/" + name,
+        [=](bench::contest& c) {
+          transfers t;
+          row(c, t);
+          c.require(t.result == t.numbers);
+        },
+        7);
+  };
+  add("upload : pinned copy", [](bench::contest& c, transfers& t) {
+    c.run([&] { t.target = {}, t.target = t.q.upload(t.numbers); }, [&] { t.pinned_copy(); });
+    t.result = t.q.download(t.target);
+  });
+  add("copy to the device : pinned copy", [](bench::contest& c, transfers& t) {
+    c.run([&] { t.q.copy(t.target, t.numbers), t.q.wait(); }, [&] { t.pinned_copy(); });
+    t.result = t.q.download(t.target);
+  });
+  add("download : cudaMemcpy", [](bench::contest& c, transfers& t) {
+    c.run([&] { t.q.download(t.on_device); }, [&] { t.pageable_copy(); });
+    t.result = t.q.download(t.on_device);
+  });
+  add("copy to the host : cudaMemcpy", [](bench::contest& c, transfers& t) {
+    c.run([&] { t.q.copy(t.result, t.on_device), t.q.wait(); }, [&] { t.pageable_copy(); });
+  });
 }
 #endif
 
@@ -91,8 +167,22 @@ void bench::add_benchmarks() {
     if (id == "cuda:0") {
       add(id + "/empty_launches", [](contest& c) { empty_launches(c, turns); }, 101);
       add(id + "/empty_launch_and_wait", [](contest& c) { empty_launches(c, 1); }, 10'001);
+      const auto cuda_graph = [](const heddle::queue&, heddle::view<int> x) { replay_cuda_graph(x.data()); };
+      add(id + "/graph : CUDA graph", [=](contest& c) { graph_against(c, device, 1024, cuda_graph); }, 1001);
+      for (const std::size_t n : {1 << 10, 1 << 16}) {
+        add(
+            id + "/read a sum of " + std::to_string(n) + " : empty launch", [=](contest& c) { read_a_sum(c, n); },
+            5001);
+      }
+      add_transfers(id);
     }
 #endif
+    const auto launches = [](const heddle::queue& q, heddle::view<int> x) { launch_increments(q, x), q.wait(); };
+    for (const std::size_t n : {1 << 10, 1 << 18}) {
+      add(
+          id + "/graph on " + std::to_string(n) + " : launches",
+          [=](contest& c) { graph_against(c, device, n, launches); }, 201);
+    }
     for (const std::size_t bytes : {std::size_t{256}, std::size_t{1} << 20, std::size_t{64} << 20}) {
       add(
           id + "/allocate_and_launch/" + std::to_string(bytes),
