@@ -36,7 +36,7 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.sta
 
 def mpirun(*words, **environment):
     return subprocess.run([MPIEXEC, *map(str, words)], env=ENVIRONMENT | environment, stdin=subprocess.DEVNULL,
-                          capture_output=True, text=True, timeout=120)
+                          capture_output=True, text=True, timeout=120, check=False)
 
 
 def solve(ranks, size, time, **environment):
@@ -104,7 +104,7 @@ def picture():
 
 def progress():
     run, _ = solve(2, "39x39", 0.02)
-    assert re.findall(r"^ *(\d+)%", run.stderr, re.M) == [str(n) for n in range(10, 101, 10)], run.stderr
+    assert re.findall(r"^ *(\d+)%", run.stderr, re.MULTILINE) == [str(n) for n in range(10, 101, 10)], run.stderr
     assert "#" not in run.stderr
 
     screen, terminal = pty.openpty()

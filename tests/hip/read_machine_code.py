@@ -34,9 +34,9 @@ def kernels_in(code_object, tool):
         Path(file.name).write_bytes(code_object)
         notes = output(tool("llvm-readelf"), "--notes", file.name)
         listing = output(tool("llvm-objdump"), "-d", file.name)
-    code = dict(re.findall(r"^\w+ <(\w+)>:\n((?:\t.*\n)*)", listing, re.M))
-    for entry in re.split(r"^  - ", notes, flags=re.M)[1:]:
-        metadata = dict(re.findall(r"^    \.(\w+): +(\S+)", entry, re.M))
+    code = dict(re.findall(r"^\w+ <(\w+)>:\n((?:\t.*\n)*)", listing, re.MULTILINE))
+    for entry in re.split(r"^  - ", notes, flags=re.MULTILINE)[1:]:
+        metadata = dict(re.findall(r"^    \.(\w+): +(\S+)", entry, re.MULTILINE))
         if "name" in metadata:
             yield metadata["name"], (metadata, code[metadata["name"]], entry.count("by_value"))
 

@@ -65,9 +65,9 @@ def declarations(scope):
             continue
         if node.kind in WRAPPERS:
             node = next((child for child in node.children if child.kind in NAMED), node)
-        if public and node.kind in NAMED and " implicit " not in node.text and not refuses(node):
-            if name := DECLARATION.match(node.text):
-                yield re.sub(r"^operator .*", "operator <conversion>", name[1]).split("::")[-1], node
+        is_offered = public and node.kind in NAMED and " implicit " not in node.text and not refuses(node)
+        if is_offered and (name := DECLARATION.match(node.text)):
+            yield re.sub(r"^operator .*", "operator <conversion>", name[1]).split("::")[-1], node
 
 
 def refuses(node):

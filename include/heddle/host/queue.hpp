@@ -278,8 +278,8 @@ public:
     requires detail::host_range<Memory> || detail::is_view<std::remove_cvref_t<Memory>>
   [[nodiscard]] auto borrow(Memory&& memory) const {
     static_assert(!detail::temporary_container<Memory>, "heddle: a temporary would not outlive its loan: q.upload it");
-    using lent = decltype(detail::view_of(memory));
-    return borrowed<typename lent::element_type, lent::dimensions>{*this, detail::view_of(memory)};
+    const auto lent = detail::view_of(memory);  // nvcc 12.0 garbles a local alias of its type
+    return borrowed<detail::element_of<std::remove_reference_t<Memory>>, decltype(lent)::dimensions>{*this, lent};
   }
 
 private:
