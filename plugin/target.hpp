@@ -22,6 +22,7 @@ struct target {
   }
 
   bool is_avx512() const { return level == vectors::avx512; }
+  unsigned registers() const { return is_avx512() ? 32 : 16; }
   unsigned bits() const { return 128U << static_cast<unsigned>(level); }
 
   // For elements of `size` bytes.

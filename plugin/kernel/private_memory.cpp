@@ -1,12 +1,20 @@
 #include "kernel/private_memory.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "analysis/evolution.hpp"
 
 namespace heddle::pass {
 namespace {
 
 /// A longer copy becomes a loop.
 constexpr std::uint64_t most_unrolled = 16;
+
+/// In instructions.
+constexpr std::uint64_t most_unrolled_for_arrays = 1000;
 
 std::optional<std::uint64_t> constant_length(const Instruction& i) {
   if (!isa<MemSetInst, MemCpyInst>(i)) return std::nullopt;
@@ -141,6 +149,29 @@ void spread_over_items(AllocaInst& variable, Value* storage, Value* index, unsig
     if (isa<LoadInst, StoreInst>(use)) redirect(*use, own, unit, count);
     else use->dropPoisonGeneratingFlags();
   }
+}
+
+bool unroll_loops_over_arrays(Function& f) {
+  if (all_of_type<AllocaInst>(f).empty()) return false;
+  DominatorTree dominators{f};
+  LoopInfo loops{dominators};
+  evolution counts{f, dominators, loops};
+  bool any = false;
+  for (Loop* loop : loops.getLoopsInPreorder()) {
+    std::uint64_t size = 0;
+    bool indexes_a_variable = false;
+    for (const BasicBlock* block : loop->blocks()) {
+      size += block->size();
+      indexes_a_variable |= any_of(*block, [](const Instruction& i) {
+        return isa<GetElementPtrInst>(i) && isa<AllocaInst>(getUnderlyingObject(&i));
+      });
+    }
+    const std::uint64_t turns = counts.get().getSmallConstantTripCount(loop);
+    if (!indexes_a_variable || !loop->isInnermost() || turns == 0 || turns * size > most_unrolled_for_arrays) continue;
+    addStringMetadataToLoop(loop, "llvm.loop.unroll.count", turns);
+    any = true;
+  }
+  return any;
 }
 
 void expand_block_copies(Function& f) {

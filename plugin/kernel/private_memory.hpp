@@ -16,6 +16,10 @@ void spread_over_items(AllocaInst& variable, Value* storage, Value* index, unsig
 /// The instructions that use `variable` or a pointer into it. Says whether those are all that can reach it.
 bool find_uses(AllocaInst& variable, SmallVectorImpl<Instruction*>& uses);
 
+/// Asks for the short loops that index a variable to be unrolled, as a GPU's compiler does, so that it can live in
+/// registers. Says whether there are any.
+bool unroll_loops_over_arrays(Function& f);
+
 /// Turns copies and fills of a few words into loads and stores, which can be widened.
 void expand_block_copies(Function& f);
 

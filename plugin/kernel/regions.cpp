@@ -158,6 +158,11 @@ cut_kernel cut_at_barriers(const whole_kernel& kernel, const kernel_description&
   const CallBase* irregular = find_irregular(barriers, in_group.schedule());
   const DebugLoc irregular_at = irregular != nullptr ? irregular->getDebugLoc() : DebugLoc{};
   const bool is_regular = irregular == nullptr;
+  BitVector may_be_missed(edges.size() + 1);  // by items that have returned
+  for (const auto& [index, barrier] : enumerate(barriers)) {
+    may_be_missed[index + 1] =
+        in_group.schedule().steps()[in_group.schedule().step_of(barrier->getParent())].waiting.any();
+  }
   carry_live_values(f, edges, is_regular ? &in_group : nullptr, description.width, memory);
   cut.frame_bytes = memory.frame.bytes;
   cut.saved_bytes = memory.saved.bytes;
@@ -167,7 +172,9 @@ cut_kernel cut_at_barriers(const whole_kernel& kernel, const kernel_description&
   Function* const resumable = make_resumable(f, edges);
   for (const unsigned number : seq<unsigned>(edges.size() + 1)) {
     cut.regions.push_back(extract_region(*resumable, number, number == 0 ? start : edges[number - 1].after, optimise));
-    cut.regions.back().is_tracked |= !is_regular;
+    region& r = cut.regions.back();
+    r.is_tracked =
+        !is_regular || (r.is_tracked && any_of(r.exits, [&](unsigned exit) { return may_be_missed.test(exit); }));
   }
   resumable->eraseFromParent();
 

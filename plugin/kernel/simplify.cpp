@@ -4,6 +4,7 @@
 #include <llvm/IR/InlineAsm.h>
 
 #include "analysis/scalar_loops.hpp"
+#include "kernel/private_memory.hpp"
 #include "kernel/signature.hpp"
 
 namespace heddle::pass {
@@ -15,6 +16,9 @@ constexpr const char* scalar_passes =
     "simplifycfg,loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm),simplifycfg,"
     "instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion,loop-unroll-full),sroa<modify-cfg>,early-cse<memssa>,"
     "instcombine<no-verify-fixpoint>,dse,adce,simplifycfg,loop-mssa(licm),instcombine<no-verify-fixpoint>,simplifycfg";
+
+constexpr const char* unrolling_passes =
+    "loop(loop-unroll-full),sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg";
 
 /// The fronts' slot for the running item becomes a variable. Says whether the kernel has one.
 bool fold_item_context(Function& f) {
@@ -112,6 +116,7 @@ whole_kernel simplify_kernel(Function& item, const kernel_description& kernel, i
   for (CallBase* query : calls_of(marker::item_states, body)) replace(*query, get(body, parameter::states));
   clean_up(body);
   optimise(body, scalar_passes);
+  for (int depth = 0; depth < 3 && unroll_loops_over_arrays(body); ++depth) optimise(body, unrolling_passes);
   if (kernel.width == 0 && !defeats_loop_vectoriser(body)) return {&body, false, obstacle{"clang vectorises it", {}}};
   return {&body, has_cuda_rules, find_obstacle(body, has_item_context)};
 }

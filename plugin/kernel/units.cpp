@@ -16,10 +16,14 @@ constexpr unsigned most_with_collectives = 10'000;
 
 bool has_one_row(const kernel_description& kernel) { return kernel.ny == 1 && kernel.nz == 1; }
 
-/// The longest vector of items that would run `r` well.
+/// The longest vector of items that would run `r` well: several registers hide latency, until they spill.
 unsigned preferred_lanes(const region& r, const target& processor) {
   const unsigned size = r.body->getInstructionCount();
-  const unsigned registers = size <= most_for_four_registers ? 4 : size <= most_for_two_registers ? 2 : 1;
+  unsigned registers = size <= most_for_four_registers ? 4 : size <= most_for_two_registers ? 2 : 1;
+  for (const BasicBlock& block : *r.body) {
+    const auto carried = static_cast<unsigned>(range_size(block.phis()));
+    while (registers > 1 && 2 * carried * registers > processor.registers()) registers /= 2;
+  }
   return std::min(32U, registers * processor.bits() / 32);
 }
 
@@ -29,16 +33,12 @@ unit choose_layout(const region& r, const version& v, const target& processor) {
   if (r.has_lane_collectives) return {nullptr, kernel.width, dividing >= kernel.width || has_one_row(kernel)};
 
   const unsigned preferred = preferred_lanes(r, processor), one_register = processor.bits() / 32;
-  if (kernel.width == 0)
-    return {nullptr,
-            dividing > 1          ? std::min(preferred, dividing)
-            : has_one_row(kernel) ? preferred
-                                  : one_register,
-            true};
-  if (dividing >= 8) return {nullptr, std::min(preferred, dividing), true};
-  const bool has_short_rows = kernel.nx != 0 && kernel.nx < 8 && !has_one_row(kernel);
-  return {nullptr, std::min(one_register, kernel.nx != 0 && kernel.nx <= 8 && !has_short_rows ? 8U : 16U),
-          !has_short_rows};
+  if (dividing >= one_register) return {nullptr, std::min(preferred, dividing), true};
+  if (has_one_row(kernel) && kernel.width == 0) return {nullptr, preferred, true};
+  if (kernel.nx == 0) return {nullptr, one_register, true};
+  // Idle lanes cost less than the gathers of a vector that spans rows, unless most are idle.
+  if (kernel.nx <= 2) return {nullptr, one_register, has_one_row(kernel)};
+  return {nullptr, std::min(one_register, bit_ceil(kernel.nx)), true};
 }
 
 /// The ids of the unit's lane. They are spelt so that LLVM sees which bits all lanes share.

@@ -1,13 +1,28 @@
 #include "widen/control_flow.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/TargetParser/Triple.h>
-
+#include "analysis/evolution.hpp"
 #include "widen/instructions.hpp"
 
 namespace heddle::pass {
 namespace {
+
+/// Whether a step is better run with no lanes than skipped by a branch that may be mispredicted.
+bool is_speculated(const schedule::step& step) {
+  constexpr std::size_t most_instructions = 20;
+  if (step.block == nullptr || step.repeats || step.waiting.none()) return false;
+  // Most other instructions may need a lane that runs.
+  const auto is_arithmetic = [](const Instruction& i) {
+    const auto* intrinsic = dyn_cast<IntrinsicInst>(&i);
+    return intrinsic != nullptr
+               ? intrinsic->getIntrinsicID() == Intrinsic::fmuladd
+               : isa<SelectInst, CmpInst, UnaryOperator>(i) ||
+                     (i.isBinaryOp() && i.getType()->isFloatingPointTy() && i.getOpcode() != Instruction::FRem);
+  };
+  return step.block->getSingleSuccessor() != nullptr && step.block->size() > 1 &&
+         step.block->size() <= most_instructions && all_of(drop_end(*step.block), [&](const Instruction& i) {
+           return is_arithmetic(i) && parts_of(i.getType()).empty();
+         });
+}
 
 class linearisation {
 public:
@@ -32,7 +47,8 @@ public:
       if (own.test != nullptr) {
         BasicBlock* const skip = wide_.new_block("skip");
         wide_.SetInsertPoint(own.test);
-        wide_.CreateCondBr(wide_.CreateIsNotNull(load_mask(index)), own.run, skip);
+        wide_.CreateCondBr(is_speculated(step) ? wide_.getTrue() : wide_.CreateIsNotNull(load_mask(index)), own.run,
+                           skip);
         wide_.SetInsertPoint(skip);
         go_to_first_of(step.waiting);
       }
@@ -93,7 +109,7 @@ private:
     const auto ways = order_.ways_on(step.block);
     const auto take_with_all = [&](BasicBlock* to) {
       const unsigned next = send(step, to, wide_.mask);
-      go_to_first_of(BitVector{step.waiting}.set(next), next);
+      go_to_first_of(BitVector{step.waiting}.set(next), is_speculated(step) ? std::nullopt : std::optional{next});
     };
     if (ways.empty()) {
       wide_.CreateUnreachable();
@@ -183,11 +199,8 @@ private:
 }  // namespace
 
 void widen_control_flow(lanes& wide, Function& scalar, schedule& order) {
-  const TargetLibraryInfoImpl library{Triple{scalar.getParent()->getTargetTriple()}};
-  TargetLibraryInfo library_info{library};
-  AssumptionCache assumptions{scalar};
-  ScalarEvolution evolution{scalar, library_info, assumptions, order.dominators(), order.loops()};
-  memory_accesses accesses{wide, evolution};
+  evolution addresses{scalar, order.dominators(), order.loops()};
+  memory_accesses accesses{wide, addresses.get()};
   linearisation{wide, order, accesses}.emit();
 }
 

@@ -35,10 +35,11 @@ public:
     if (!may_be_consecutive(access_, wide_.shapes) || size_ % at_.scale != 0) return scattered();
     at_.indices = wide_.CreateFreeze(at_.indices);
     return if_consecutive([&] {
-      const bool has_shortcuts = wide_.target.is_avx512() && wide_.count >= 16 && size_ == 4 && at_.scale == 4 &&
-                                 at_.indices->getType()->getScalarType()->isIntegerTy(32);
-      if (has_shortcuts && isa<LoadInst>(access_)) return if_near([&] { return scattered(); });
-      return has_shortcuts && !wide_.all_run() ? if_packed([&] { return scattered(); }) : scattered();
+      const auto one_by_one = [&] { return scattered(); };
+      if (!wide_.target.is_avx512() || wide_.count < 16) return scattered();
+      if (isa<LoadInst>(access_)) return size_ <= 4 ? if_near(one_by_one) : scattered();
+      const bool packs = size_ == 4 && at_.scale == 4 && at_.indices->getType()->isIntOrIntVectorTy(32);
+      return packs && !wide_.all_run() ? if_packed(one_by_one) : scattered();
     });
   }
 
@@ -104,33 +105,40 @@ private:
   /// Each register's lanes read two cache lines, as neighbours do that are clamped or swapped. A line that holds one
   /// valid address can be read whole.
   Value* if_near(function_ref<Value*()> otherwise) {
-    if (getLoadStoreAlignment(&access_) < 4) return otherwise();
-    Value* const indices = wide_.blend(
-        wide_.mask, at_.indices,
-        wide_.CreateVectorSplat(wide_.count, wide_.CreateExtractElement(at_.indices, wide_.last_running())));
+    if (getLoadStoreAlignment(&access_) < size_ || at_.has_many_bases) return otherwise();
+    const auto all = [&](Value* like, std::uint64_t n) { return ConstantInt::get(like->getType(), n); };
+    Value* const last = wide_.CreateExtractElement(at_.indices, wide_.last_running());
+    Value* const indices = wide_.blend(wide_.mask, at_.indices, wide_.CreateVectorSplat(wide_.count, last));
+
+    // Each lane's distance from the start of its register's first line, in steps of the index and then in bytes.
     SmallVector<Value*> lines;
-    Value* const places = wide_.map_parts(16, indices, [&](ArrayRef<Value*> part) {
+    Value* const steps = wide_.map_parts(16, indices, [&](ArrayRef<Value*> part) {
       Value* const first = wide_.CreateExtractElement(part[0], std::uint64_t{0});
-      Value* const place =
-          wide_.CreateLShr(wide_.CreateAnd(wide_.CreatePtrToInt(address_of(first), wide_.getInt32Ty()), 63), 2);
-      Value* const origin = wide_.CreateSub(first, place);
-      lines.push_back(wide_.CreateGEP(unit_, address_of(first), wide_.CreateNeg(place)));
+      Value* const in_line = wide_.CreateAnd(wide_.CreatePtrToInt(address_of(first), first->getType()), 63);
+      lines.push_back(wide_.CreateGEP(wide_.getInt8Ty(), address_of(first), wide_.CreateNeg(in_line)));
+      Value* const origin = wide_.CreateSub(first, wide_.CreateLShr(in_line, Log2_64(at_.scale)));
       return wide_.CreateSub(part[0], wide_.CreateVectorSplat(16, origin));
     });
-    Value* const far = wide_.CreateOrReduce(wide_.CreateICmpUGE(places, ConstantInt::get(places->getType(), 32)));
+    Value* const is_far = wide_.CreateOrReduce(wide_.CreateICmpUGE(steps, all(steps, 128 / at_.scale)));
+
     const auto load = [&] {
+      Value* const bytes =
+          wide_.CreateShl(wide_.CreateTrunc(steps, wide_.wide_type(wide_.getInt32Ty())), Log2_64(at_.scale));
       Value* const* line = lines.begin();
-      Value* const words = wide_.map_parts(16, places, [&](ArrayRef<Value*> part) {
+      Value* words = wide_.map_parts(16, bytes, [&](ArrayRef<Value*> part) {
         Type* const type = part[0]->getType();
-        Value* const needs_second = wide_.CreateOrReduce(wide_.CreateICmpUGE(part[0], ConstantInt::get(type, 16)));
+        Value* const needs_second = wide_.CreateOrReduce(wide_.CreateICmpUGE(part[0], all(part[0], 64)));
         Value* const second = wide_.CreateGEP(type, *line, wide_.CreateZExt(needs_second, wide_.getInt64Ty()));
         Value* const low = wide_.CreateFreeze(wide_.CreateAlignedLoad(type, *line++, Align{64}));
         Value* const high = wide_.CreateFreeze(wide_.CreateAlignedLoad(type, second, Align{64}));
-        return wide_.CreateIntrinsic(type, Intrinsic::x86_avx512_vpermi2var_d_512, {low, part[0], high});
+        return wide_.CreateIntrinsic(type, Intrinsic::x86_avx512_vpermi2var_d_512,
+                                     {low, wide_.CreateLShr(part[0], 2), high});
       });
-      return wide_.CreateBitCast(words, wide_.wide_type(type_));
+      if (size_ < 4) words = wide_.CreateLShr(words, wide_.CreateShl(wide_.CreateAnd(bytes, 3), 3));
+      return wide_.CreateBitCast(wide_.CreateTrunc(words, wide_.wide_type(wide_.getIntNTy(8 * size_))),
+                                 wide_.wide_type(type_));
     };
-    return wide_.choose(wide_.CreateNot(far), load, otherwise);
+    return wide_.choose(wide_.CreateNot(is_far), load, otherwise);
   }
 
   Value* scattered() {

@@ -16,7 +16,7 @@ public:
   const unsigned count;
   const pass::target target;
   const DataLayout& layout;
-  /// The running lanes as bits of an integer. It is never 0.
+  /// The running lanes as bits of an integer. It is 0 only around plain arithmetic.
   Value* mask;
 
   // From a value of the scalar function to those of the wide one.

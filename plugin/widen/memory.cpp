@@ -127,29 +127,39 @@ Value* memory_accesses::access_fields(Instruction& access, const fields& members
   Value* const first = wide_.advance(wide_.scalar_of(getLoadStorePointerOperand(&access)), wide_.getInt32(own), -size);
   const Align alignment = commonAlignment(getLoadStoreAlignment(&access), size);
 
-  // A load may take in the gaps between its fields, but nothing after the last.
+  // The structs fill `count` vectors. A load may take in the gaps between its fields, but nothing after the last.
   const unsigned after_last = members.rend() - find_if(reverse(members), [](Instruction* i) { return i != nullptr; });
-  SmallVector<Constant*> wanted;
-  for (const unsigned k : seq(count * wide_.count)) {
-    const bool is_gap_inside = is_load && wide_.all_run() && k < count * (wide_.count - 1) + after_last;
-    wanted.push_back(wide_.getInt1(members[k % count] != nullptr || is_gap_inside));
-  }
-  Value* const running =
-      wide_.CreateShuffleVector(wide_.as_vector(wide_.mask), createReplicatedMask(count, wide_.count));
-  Value* const mask = wide_.CreateAnd(running, ConstantVector::get(wanted));
+  const auto mask_of = [&](unsigned vector) {
+    Type* const bits = wide_.getIntNTy(std::max(32U, wide_.count));
+    SmallVector<Constant*> wanted;
+    for (const unsigned k : seq(vector * wide_.count, (vector + 1) * wide_.count)) {
+      const bool is_gap_inside = is_load && wide_.all_run() && k < count * (wide_.count - 1) + after_last;
+      wanted.push_back(ConstantInt::get(bits, members[k % count] != nullptr || is_gap_inside ? 1ULL << k / count : 0));
+    }
+    // Each element tests its lane's bit. LLVM would shuffle a vector of booleans one bit at a time.
+    Value* const running = wide_.CreateVectorSplat(wide_.count, wide_.CreateZExt(wide_.mask, bits));
+    return wide_.CreateIsNotNull(wide_.CreateAnd(running, ConstantVector::get(wanted)));
+  };
+  const auto address_of = [&](unsigned vector) {
+    return wide_.advance(first, wide_.getInt32(vector), size * wide_.count);
+  };
 
-  if (!is_load) {
-    SmallVector<Value*> parts;
-    for (const Instruction* member : members) {
+  SmallVector<Value*> parts;
+  for (const auto& [k, member] : enumerate(members)) {
+    if (is_load) parts.push_back(wide_.CreateMaskedLoad(part, address_of(k), alignment, mask_of(k)));
+    else
       parts.push_back(member ? wide_.CreateBitCast(wide_.vector_of(member->getOperand(0)), part)
                              : PoisonValue::get(part));
-    }
-    Value* const all =
-        wide_.CreateShuffleVector(concatenateVectors(wide_, parts), createInterleaveMask(wide_.count, count));
-    return wide_.CreateMaskedStore(all, first, alignment, mask);
   }
-  Value* const all =
-      wide_.CreateMaskedLoad(FixedVectorType::get(part->getScalarType(), wanted.size()), first, alignment, mask);
+  Value* const all = concatenateVectors(wide_, parts);
+  if (!is_load) {
+    const SmallVector<int, 16> order = createInterleaveMask(wide_.count, count);
+    for (const unsigned k : seq(count)) {
+      Value* const values = wide_.CreateShuffleVector(all, ArrayRef<int>{order}.slice(k * wide_.count, wide_.count));
+      wide_.CreateMaskedStore(values, address_of(k), alignment, mask_of(k));
+    }
+    return nullptr;
+  }
   const auto field = [&](unsigned k) {
     Value* const values = wide_.CreateShuffleVector(all, createStrideMask(k, count, wide_.count));
     return wide_.CreateBitCast(values, wide_.wide_type(members[k]->getType()));

@@ -99,6 +99,7 @@ class Kernel:
             f"({self.condition()} ? &m.out[g * outputs_per_item + 6] : &m.records[g].a)[{self.value(1)} % 2] += {e};",
             f"{v} += ({self.condition()} ? m.in.data() : &m.triples[5].a)[{self.index()}];",
             f"static_cast<void>(*static_cast<const volatile u32*>(&m.in[{self.index()}]));",
+            f"{{ float {t} = tenths({v}); if ({self.condition()}) {t} = 1 / ({t} + 2) / ({t} + 1); {v} += bits({t}); }}",
             f"HEDDLE_ASSERT(item, m.zeros[g] == 0 || {v} == 1);"])
 
     def branching(self, level, depth, in_loop):

@@ -50,4 +50,25 @@ write:
 
 declare void @fail(i32) noreturn
 
+; A few operations on floats are not worth a branch.
+; CHECK-LABEL: @short_arm.wide(
+; CHECK-NOT: icmp ne i16
+; CHECK: fdiv <16 x float>
+; CHECK: select <16 x i1>
+define void @short_arm(ptr %x, i32 %lane) #0 {
+entry:
+  %p = getelementptr float, ptr %x, i32 %lane
+  %old = load float, ptr %p
+  %positive = fcmp ogt float %old, 0.0
+  br i1 %positive, label %invert, label %end
+invert:
+  %inverse = fdiv float 1.0, %old
+  %third = fdiv float %inverse, 3.0
+  br label %end
+end:
+  %new = phi float [ %old, %entry ], [ %third, %invert ]
+  store float %new, ptr %p
+  ret void
+}
+
 attributes #0 = { "target-features"="+sse2,+avx2,+avx512f,+avx512vl,+avx512bw,+avx512dq" }

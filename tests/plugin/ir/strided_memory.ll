@@ -17,9 +17,9 @@ define void @reverse(ptr %last, ptr %out, i32 %lane) #0 {
 }
 
 ; CHECK-LABEL: @swap_fields.wide(
-; CHECK: @llvm.masked.load.v32f32
+; CHECK-COUNT-2: @llvm.masked.load.v16f32
 ; CHECK-NOT: load
-; CHECK: @llvm.masked.store.v32f32
+; CHECK-COUNT-2: @llvm.masked.store.v16f32
 ; CHECK-NOT: store
 ; CHECK: ret void
 define void @swap_fields(ptr %points, i32 %lane) #0 {

@@ -50,9 +50,7 @@ struct widened_task final : group_task<widened_task<Width, Shape, Body>, Shape, 
   static parallel_task::entry entry_for([[maybe_unused]] const Shape& shape,
                                         [[maybe_unused]] std::uint32_t row_multiple) {
     if constexpr (!Shape::is_fixed) {
-      // Sizes that leave lanes idle share one copy, so that they cost little to compile.
-      if (along(0, shape.extents()) % row_multiple != 0)
-        return entry_of<version<row_lengths::any>, least_widened_isa>();
+      if (along(0, shape.extents()) % row_multiple != 0) return entry_of<version<row_lengths::any>>();
     }
     return entry_of<version<row_lengths::whole_vectors>>();
   }
