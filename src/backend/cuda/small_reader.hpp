@@ -48,7 +48,8 @@ public:
     is_full = 0;
     auto count = static_cast<unsigned>(bytes);
     void* arguments[] = {&box, &from, &count};
-    const bool is_queued = succeeded(cudaLaunchKernel(fill_mailbox, 1, count, arguments, 0, stream));
+    const bool is_queued =
+        succeeded(cudaLaunchKernel(reinterpret_cast<const void*>(fill_mailbox), 1, count, arguments, 0, stream));
     if (is_queued) {
       const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds{50};
       while (is_full == 0 && std::chrono::steady_clock::now() < deadline) {
