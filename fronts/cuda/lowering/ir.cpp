@@ -56,7 +56,7 @@ SetVector<Function*> reachable_from(Function& root) {
 }
 
 std::string source_name(StringRef symbol) {
-  const std::string mangled = symbol.split('.').first.str();
+  std::string mangled = symbol.split('.').first.str();
   ItaniumPartialDemangler parts;
   if (parts.partialDemangle(mangled.c_str())) return mangled;
   char* const text =

@@ -129,6 +129,7 @@ void lower_shared_memory(unit& file) {
   for (Function& f : device) settle_scopes_of_atomics(file, f);
 
   std::vector<SetVector<Function*>> code_of_kernel;
+  code_of_kernel.reserve(file.kernels.size());
   for (const kernel& k : file.kernels) code_of_kernel.push_back(reachable_from(*k.function));
   SetVector<Function*> exported;
   for (Function& f : device) {

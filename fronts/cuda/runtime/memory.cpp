@@ -60,9 +60,10 @@ void* allocate(std::size_t bytes, origin from) {
                            : from == origin::managed ? memory_kind::managed
                                                      : memory_kind::pinned;
   buffer<std::byte> owner{q, is_checked_build() ? bytes : bytes + granularity, kind};
-  std::byte* const begin = owner.data();
-  memory_table::get().add({begin, bytes, from}, std::move(owner));
-  return begin;
+  known_memory memory{nullptr, bytes, from};
+  memory.begin = owner.data();
+  memory_table::get().add(memory, std::move(owner));
+  return memory.begin;
 }
 
 cudaError_t allocate_at(void** pointer, std::size_t bytes, origin from) {
