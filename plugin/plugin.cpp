@@ -67,7 +67,7 @@ void register_passes(PassBuilder& builder) {
     if (name != "heddle-scalarise") return false;
     ScalarizerPass scalariser;  // LLVM 19 has no name for it with loads and stores
     scalariser.setScalarizeLoadStore(true);
-    passes.addPass(std::move(scalariser));
+    passes.addPass(std::move(scalariser));  // NOLINT(performance-move-const-arg): it would keep a reference
     return true;
   });
 }
