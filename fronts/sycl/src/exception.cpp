@@ -31,8 +31,8 @@ public:
 }  // namespace
 
 const std::error_category& sycl_category() noexcept {
-  static const auto* const instance = new category;
-  return *instance;
+  static const category instance;
+  return instance;
 }
 
 std::error_code make_error_code(errc e) noexcept { return {static_cast<int>(e), sycl_category()}; }
@@ -79,7 +79,9 @@ void report_and_terminate(const exception_list& errors) {
     try {
       std::rethrow_exception(error);
     } catch (const std::exception& e) {
-      std::fprintf(stderr, "heddle: a SYCL queue with no async_handler had this error: %s\n", e.what());
+      const std::string_view text = e.what();  // the checker has printed its reports in full
+      const std::string shown{program_is_checked ? text.substr(0, text.find('\n')) : text};
+      std::fprintf(stderr, "heddle: a SYCL queue with no async_handler had this error: %s\n", shown.c_str());
     } catch (...) {
       std::fputs("heddle: a SYCL queue with no async_handler had an error that is no std::exception\n", stderr);
     }

@@ -18,7 +18,8 @@ TEST(sycl_numbers, ids_and_ranges_combine_by_element) {
   sycl::id<2> i = sycl::range{3, 8};
   EXPECT_TRUE(((i << 1) + 1) % sycl::id(4, 5) == sycl::id(3, 2));
   EXPECT_TRUE((i < sycl::id(4, 8)) == sycl::id(1, 0));
-  EXPECT_TRUE(i++ == sycl::id(3, 8) && i == sycl::id(4, 9));
+  EXPECT_TRUE(i++ == sycl::id(3, 8));
+  EXPECT_TRUE(i == sycl::id(4, 9));
   EXPECT_EQ((20 / sycl::range{2, 5, 10}).size(), 80U);
   const int values[]{4, 5, 6};
   EXPECT_EQ(values[sycl::id<1>{1} + 1], 6);

@@ -69,11 +69,11 @@ public:
   using allocator_type = Allocator;
 
   // Each of these also takes an allocator, before the properties.
-#define HEDDLE_DETAIL_CONSTRUCTOR(head, initial, extents, ...)                        \
-  head buffer(__VA_ARGS__, const property_list& properties = {})                      \
-      : buffer{detail::initial_data(initial), extents, properties, Allocator{}} {}    \
-  head buffer(__VA_ARGS__, Allocator allocator, const property_list& properties = {}) \
-      : buffer{detail::initial_data(initial), extents, properties, std::move(allocator)} {}
+#define HEDDLE_DETAIL_CONSTRUCTOR(head, initial, extents, ...)                               \
+  head buffer(__VA_ARGS__, const property_list& properties = {})                             \
+      : buffer{detail::initial_data(initial), extents, properties, Allocator{}} {}           \
+  head buffer(__VA_ARGS__, const Allocator& allocator, const property_list& properties = {}) \
+      : buffer{detail::initial_data(initial), extents, properties, allocator} {}
   HEDDLE_DETAIL_CONSTRUCTOR(, , extents, const range<N>& extents)
   HEDDLE_DETAIL_CONSTRUCTOR(, in_place(data), extents, element* data, const range<N>& extents)
   HEDDLE_DETAIL_CONSTRUCTOR(, in_place(data), extents, const element* data, const range<N>& extents)
@@ -89,8 +89,8 @@ public:
   buffer(Iterator first, Iterator last, const property_list& properties = {})
       : buffer{first, last, Allocator{}, properties} {}
   template <std::input_iterator Iterator>
-  buffer(Iterator first, Iterator last, Allocator allocator, const property_list& properties = {})
-      : buffer{std::vector<element>(first, last), properties, std::move(allocator)} {}
+  buffer(Iterator first, Iterator last, const Allocator& allocator, const property_list& properties = {})
+      : buffer{std::vector<element>(first, last), properties, allocator} {}
 
   /// A sub-buffer. Commands depend on it as on the whole.
   buffer(buffer& whole, const id<N>& offset, const range<N>& extents) : buffer{whole} {
@@ -191,15 +191,16 @@ private:
     return {data, !std::is_const_v<U> && !std::is_const_v<T>, std::move(owner)};
   }
 
-  buffer(detail::initial_data from, const range<N>& extents, const property_list& properties, Allocator allocator)
+  buffer(detail::initial_data from, const range<N>& extents, const property_list& properties,
+         const Allocator& allocator)
       : handle{detail::make_buffer(detail::tuple_cast<heddle::range<N>>(extents), sizeof(T), alignof(T),
                                    std::move(from), properties)},
         with_properties{properties},
         extents_{extents},
-        allocator_{std::move(allocator)} {}
+        allocator_{allocator} {}
 
-  buffer(const std::vector<element>& elements, const property_list& properties, Allocator allocator)
-      : buffer{detail::initial_data{}, elements.size(), properties, std::move(allocator)} {
+  buffer(const std::vector<element>& elements, const property_list& properties, const Allocator& allocator)
+      : buffer{detail::initial_data{}, elements.size(), properties, allocator} {
     std::uninitialized_copy(elements.begin(), elements.end(), const_cast<element*>(first_element_of(*this)));
   }
 
@@ -234,5 +235,5 @@ buffer(Container&, Allocator, const property_list& = {}) -> buffer<typename Cont
 
 }  // namespace sycl
 
-template <class T, int N, class Allocator>
+template <class T, int N, class Allocator>  // NOLINTNEXTLINE(bugprone-std-namespace-modification)
 struct std::hash<sycl::buffer<T, N, Allocator>> : sycl::detail::handle_hash {};

@@ -71,10 +71,10 @@ public:
   constexpr vec<T, sizeof...(I)> swizzle() const {
     return vec{*this}.template swizzle<I...>();
   }
-  HEDDLE_DETAIL_SYCL_SWIZZLE_NAMES
+  HEDDLE_DETAIL_SYCL_SWIZZLE_NAMES  // NOLINT(readability-identifier-naming)
 
-  template <class U, rounding_mode Mode = rounding_mode::automatic>
-  vec<U, N> convert() const {
+      template <class U, rounding_mode Mode = rounding_mode::automatic>
+      vec<U, N> convert() const {
     return detail::vector_from<vec<U, N>>([&](int i) { return detail::rounded_to<U, Mode>(elements_[i]); });
   }
   template <class Other>
@@ -128,9 +128,9 @@ public:
   constexpr swizzled<T, sources[I]...> swizzle() const {
     return swizzled<T, sources[I]...>{whole_};
   }
-  HEDDLE_DETAIL_SYCL_SWIZZLE_NAMES
+  HEDDLE_DETAIL_SYCL_SWIZZLE_NAMES  // NOLINT(readability-identifier-naming)
 
-  void load(std::size_t offset, const T* from) {
+      void load(std::size_t offset, const T* from) {
     values::load(offset, from);
     *this = values{*this};
   }

@@ -57,7 +57,10 @@ public:
   const T& get() const noexcept { return value_; }
   operator T&() noexcept { return value_; }
   operator const T&() const noexcept { return value_; }
-  device_global& operator=(const T& value) noexcept { return value_ = value, *this; }
+  device_global& operator=(const T& value) noexcept {
+    value_ = value;
+    return *this;
+  }
 
   template <access::decorated Decorated>
   global_ptr<T, Decorated> get_multi_ptr() noexcept {

@@ -23,10 +23,11 @@ public:
 
     operator bool() const { return mask_.test(bit_); }
     bool operator~() const { return !*this; }
-    reference& operator=(bool value) { return mask_.set(bit_, value), *this; }
-    reference& operator=(const reference& other) {
-      return *this = static_cast<bool>(other);
-    }  // NOLINT(*-self-assignment)
+    reference& operator=(bool value) {
+      mask_.set(bit_, value);
+      return *this;
+    }
+    reference& operator=(const reference& other) { return *this = static_cast<bool>(other); }
     reference& flip() { return *this = !*this; }
 
   private:
