@@ -43,6 +43,15 @@ TEST_F(sycl_bugs, one_past_a_local_accessor) {
   expect_report("out of bounds", [&](bool bug) { pass_along(true, bug ? 1 : 0); });
 }
 
+TEST_F(sycl_bugs, a_return_before_a_barrier) {
+  expect_report("divergent barrier", [&](bool bug) {
+    q.parallel_for(sycl::nd_range<1>{8, 8}, [bug](sycl::nd_item<1> it) {
+      if (bug && it.get_local_id(0) > 5) return;
+      it.barrier();
+    });
+  });
+}
+
 TEST_F(sycl_bugs, a_missing_dependency_in_an_out_of_order_queue) {
   expect_report("race between queues", [&](bool bug) {
     const sycl::event filled = q.fill(out.data(), 1, 8);

@@ -38,9 +38,25 @@ TEST_F(sycl_on_heddle, refuses_what_the_device_lacks_by_name) {
 TEST_F(sycl_on_heddle, reports_a_divergent_barrier_asynchronously) {
   q.parallel_for(sycl::nd_range<1>{4, 4}, [](sycl::nd_item<1> it) {
      if (it.get_local_id(0) % 2 == 0) sycl::group_barrier(it.get_group());
-     else sycl::group_barrier(it.get_sub_group());
+     else sycl::any_of_group(it.get_group(), true);
    }).wait();
   EXPECT_EQ(code_of([&] { q.throw_asynchronous(); }), sycl::errc::kernel);
+}
+
+TEST_F(sycl_on_heddle, goes_ahead_without_the_items_that_have_returned) {
+  auto y = make<int>(64);
+  q.submit([&](sycl::handler& cgh) {
+     sycl::local_accessor<int> tile{64, cgh};
+     cgh.parallel_for(sycl::nd_range<1>{64, 64}, [tile, out = y.data()](sycl::nd_item<1> it) {
+       const int i = static_cast<int>(it.get_local_id(0));
+       if (i >= 40) return;
+       tile[i] = i;
+       it.barrier();
+       out[i] = 100 * tile[39 - i] + sycl::reduce_over_group(it.get_sub_group(), 1, sycl::plus<>{});
+       if (!sycl::all_of_group(it.get_sub_group(), i < 40)) out[i] = -1;
+     });
+   }).wait();
+  for (int i = 0; i < 40; ++i) ASSERT_EQ(y[i], 100 * (39 - i) + (i < 32 ? 32 : 8));
 }
 
 TEST_F(sycl_on_heddle, lets_the_cpu_pass_for_a_gpu) {

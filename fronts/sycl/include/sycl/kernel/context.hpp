@@ -65,6 +65,12 @@ HEDDLE_FN inline const item_context& running_item_for() {
   return running_item();
 }
 
+/// Comes before each barrier and collective. SYCL has all items reach one, but its implementations let it go ahead
+/// without those that have returned, and programs rely on that. The checker holds them to the rule.
+HEDDLE_FN inline void excuse_returned_items() {
+  if constexpr (!is_checked) heddle::detail::cpu::use_cuda_rules();
+}
+
 /// The checker sets each piece of local memory apart from the others, so that an overrun shows.
 HEDDLE_FN inline std::byte* local_piece(std::size_t offset, [[maybe_unused]] std::size_t bytes) {
 #ifdef HEDDLE_DETAIL_CHECKED

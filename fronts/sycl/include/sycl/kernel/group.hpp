@@ -27,8 +27,9 @@ struct work_item {
   std::uint32_t width;  ///< of its sub-group
   bool stands_for_all;  ///< whether this is a hierarchical kernel's group scope, which runs once and waits for nobody
 
-  template <class F>
+  template <bool Combines = false, class F>
   HEDDLE_FN auto visit(const F& f) const {
+    excuse_returned_items();
     return f(native.get_group());
   }
 };

@@ -19,9 +19,9 @@ template <class G>
 concept any_group = is_group_v<G>;
 
 /// Calls `f(heddle's group or sub-group)`.
-template <class Group, class F>
+template <bool Combines = false, class Group, class F>
 HEDDLE_FN inline auto on_native(const Group& g, const F& f) {
-  return inside::of(g).visit(f);
+  return inside::of(g).template visit<Combines>(f);
 }
 
 /// `op`, giving a T. One that heddle knows stays as it is, to be done in vector registers.
@@ -56,6 +56,8 @@ HEDDLE_FN inline Out joint_scan(const Group& g, In first, In last, Out result, c
 // The body of a function of `g`, in which `n` is heddle's group.
 #define HEDDLE_DETAIL_NATIVE(...) \
   return detail::on_native(g, [&](const auto& n) HEDDLE_DETAIL_FLATTEN { return __VA_ARGS__; })
+#define HEDDLE_DETAIL_COMBINED(...) \
+  return detail::on_native<true>(g, [&](const auto& n) HEDDLE_DETAIL_FLATTEN { return __VA_ARGS__; })
 
 template <detail::any_group Group>
 HEDDLE_FN inline void group_barrier(Group g, memory_scope scope = Group::fence_scope) {
@@ -75,10 +77,11 @@ HEDDLE_FN inline T group_broadcast(Group g, T x, typename Group::id_type source)
   return sycl::group_broadcast(g, x, linear);
 }
 
-#define HEDDLE_DETAIL_VOTE(name)                                                                                   \
+// Each counts the items that decide it, so that one which has returned changes nothing.
+#define HEDDLE_DETAIL_VOTE(name, ...)                                                                              \
   template <detail::any_group Group>                                                                               \
   HEDDLE_FN inline bool name##_of_group(Group g, bool predicate) {                                                 \
-    HEDDLE_DETAIL_NATIVE(heddle::name##_of_group(n, predicate));                                                   \
+    HEDDLE_DETAIL_NATIVE(__VA_ARGS__);                                                                             \
   }                                                                                                                \
   template <detail::any_group Group, class T, class Test>                                                          \
   HEDDLE_FN inline bool name##_of_group(Group g, T x, Test test) {                                                 \
@@ -88,9 +91,9 @@ HEDDLE_FN inline T group_broadcast(Group g, T x, typename Group::id_type source)
   HEDDLE_FN inline bool joint_##name##_of(Group g, Pointer first, Pointer last, Test test) {                       \
     HEDDLE_DETAIL_NATIVE(heddle::joint_##name##_of(n, detail::address_in(first), detail::address_in(last), test)); \
   }
-HEDDLE_DETAIL_VOTE(any)
-HEDDLE_DETAIL_VOTE(all)
-HEDDLE_DETAIL_VOTE(none)
+HEDDLE_DETAIL_VOTE(any, heddle::any_of_group(n, predicate))
+HEDDLE_DETAIL_VOTE(all, heddle::none_of_group(n, !predicate))
+HEDDLE_DETAIL_VOTE(none, heddle::none_of_group(n, predicate))
 #undef HEDDLE_DETAIL_VOTE
 
 // Where the item to read from does not exist, an item keeps its own value.
@@ -116,25 +119,25 @@ HEDDLE_FN inline T select_from_group(Group g, T x, id<1> source) {
 
 template <detail::any_group Group, class T, class Op>
 HEDDLE_FN inline T reduce_over_group(Group g, T x, Op op) {
-  HEDDLE_DETAIL_NATIVE(heddle::reduce_over_group(n, x, detail::operator_for<T>(op)));
+  HEDDLE_DETAIL_COMBINED(heddle::reduce_over_group(n, x, detail::operator_for<T>(op)));
 }
 template <detail::any_group Group, class V, class T, class Op>
 HEDDLE_FN inline T reduce_over_group(Group g, V x, T init, Op op) {
-  HEDDLE_DETAIL_NATIVE(heddle::reduce_over_group(n, static_cast<T>(x), init, detail::operator_for<T>(op)));
+  HEDDLE_DETAIL_COMBINED(heddle::reduce_over_group(n, static_cast<T>(x), init, detail::operator_for<T>(op)));
 }
 
 template <detail::any_group Group, class T, class Op>
 HEDDLE_FN inline T inclusive_scan_over_group(Group g, T x, Op op) {
-  HEDDLE_DETAIL_NATIVE(heddle::inclusive_scan_over_group(n, x, detail::operator_for<T>(op)));
+  HEDDLE_DETAIL_COMBINED(heddle::inclusive_scan_over_group(n, x, detail::operator_for<T>(op)));
 }
 template <detail::any_group Group, class V, class Op, class T>
 HEDDLE_FN inline T inclusive_scan_over_group(Group g, V x, Op op, T init) {
-  HEDDLE_DETAIL_NATIVE(heddle::inclusive_scan_over_group(n, static_cast<T>(x), detail::operator_for<T>(op), init));
+  HEDDLE_DETAIL_COMBINED(heddle::inclusive_scan_over_group(n, static_cast<T>(x), detail::operator_for<T>(op), init));
 }
 
 template <detail::any_group Group, class V, class T, class Op>
 HEDDLE_FN inline T exclusive_scan_over_group(Group g, V x, T init, Op op) {
-  HEDDLE_DETAIL_NATIVE(heddle::exclusive_scan_over_group(n, static_cast<T>(x), init, detail::operator_for<T>(op)));
+  HEDDLE_DETAIL_COMBINED(heddle::exclusive_scan_over_group(n, static_cast<T>(x), init, detail::operator_for<T>(op)));
 }
 template <detail::any_group Group, class T, class Op>
 HEDDLE_FN inline T exclusive_scan_over_group(Group g, T x, Op op) {
@@ -172,6 +175,7 @@ HEDDLE_FN inline Out joint_exclusive_scan(Group g, In first, In last, Out result
   return sycl::joint_exclusive_scan(g, first, last, result, known_identity_v<Op, detail::pointee<Out>>, op);
 }
 
+#undef HEDDLE_DETAIL_COMBINED
 #undef HEDDLE_DETAIL_NATIVE
 
 }  // namespace sycl

@@ -32,7 +32,7 @@ public:
 
   /// It orders all memory, whichever space is named.
   HEDDLE_FN void barrier(access::fence_space = access::fence_space::global_and_local) const {
-    heddle::group_barrier(this->impl_.native.get_group());
+    this->impl_.visit([](const auto& all) { heddle::group_barrier(all); });
   }
 
   friend bool operator==(const nd_item& a, const nd_item& b) {
