@@ -120,7 +120,7 @@ if(HEDDLE_INSTALL AND PROJECT_IS_TOP_LEVEL)
   install(FILES ${built}/installed/driver.conf DESTINATION ${home})
   install(DIRECTORY heddle_driver DESTINATION ${home} FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
   if(TARGET heddle-cpu-only)
-    install(TARGETS heddle-cpu-only DESTINATION ${home})
+    install(TARGETS heddle-cpu-only DESTINATION ${home} OPTIONAL)
   endif()
 
   file(RELATIVE_PATH to_programs ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/heddle ${CMAKE_INSTALL_FULL_BINDIR})

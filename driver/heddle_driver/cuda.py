@@ -95,7 +95,7 @@ class Build:
         elif command.has_line_info:
             both.insert(0, "-gline-tables-only")
 
-        widens = level != "-O0" and not checked and "pass" in self.heddle
+        widens = level != "-O0" and not checked
         host = plain.kernel_options(self.heddle, self.request) if widens or checked else []
         host += [*both, "--cuda-host-only", "-ffp-contract=on"]
         if command.step not in ("-E", "-M", "-MM"):
@@ -179,7 +179,7 @@ class Build:
 
 def run(heddle: Installation, request: Request) -> None:
     if "cuda_lowering" not in heddle:
-        raise process.UsageError("this heddle has no CUDA front: build it where LLVM's development files are installed")
+        raise process.UsageError("this heddle has no CUDA front: it is built with the plug-in, which needs LLVM")
     command = nvcc.Command()
     command.read(iter(request.arguments))
     with tempfile.TemporaryDirectory(prefix="heddle-c++-") as scratch:

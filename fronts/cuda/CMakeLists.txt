@@ -4,7 +4,7 @@
 #   lowering   the plug-in that brings a file's device half into its host half
 #   device     what device code calls, as bitcode that the plug-in links in
 #   runtime    the runtime API, over heddle's queues
-if(NOT TARGET heddle-driver OR NOT HEDDLE_LLVM_INCLUDE_DIR OR HEDDLE_CHECKED)
+if(NOT TARGET heddle-driver OR NOT TARGET heddle-pass)
   return()
 endif()
 
@@ -57,9 +57,7 @@ endfunction()
 add_device_library(fibers)
 get_property(check_options TARGET heddle-driver PROPERTY SETTING_check_options)
 add_device_library(checked ${check_options})
-if(TARGET heddle-pass)
-  add_device_library(widened -DHEDDLE_DETAIL_PASS)
-endif()
+add_device_library(widened -DHEDDLE_DETAIL_PASS)
 add_custom_target(heddle-cuda-device DEPENDS ${bitcode_files})
 add_dependencies(heddle-driver heddle-cuda-device)
 
