@@ -278,11 +278,16 @@ public:
     requires detail::host_range<Memory> || detail::is_view<std::remove_cvref_t<Memory>>
   [[nodiscard]] auto borrow(Memory&& memory) const {
     static_assert(!detail::temporary_container<Memory>, "heddle: a temporary would not outlive its loan: q.upload it");
-    const auto lent = detail::view_of(memory);  // nvcc 12.0 garbles a local alias of its type
-    return borrowed<detail::element_of<std::remove_reference_t<Memory>>, decltype(lent)::dimensions>{*this, lent};
+    return lend(detail::view_of(memory));
   }
 
 private:
+  /// It deduces the view's type, as nvcc 12.0 garbles a `decltype` of it.
+  template <class T, int N>
+  borrowed<T, N> lend(view<T, N> memory) const {
+    return borrowed<T, N>{*this, memory};
+  }
+
   friend detail::access;
   explicit queue(std::shared_ptr<detail::queue_impl> impl) : impl_{std::move(impl)} {}
 
