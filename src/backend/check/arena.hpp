@@ -78,7 +78,8 @@ private:
   std::map<std::uintptr_t, std::uintptr_t> racy_parts_;  ///< from begin to end; they do not touch
 };
 
-class arena {
+/// Hidden, so that hooks reach its static members directly.
+class [[gnu::visibility("hidden")]] arena {
 public:
   /// With the state byte, the shadow of a word takes at most 14.25 times its size. Most words need 1 to 3 stamps, and
   /// the nth stamps of all words form a plane, so the rest is never touched.

@@ -3,40 +3,50 @@
 
 #include "backend/check/kernel_run.hpp"
 #include "backend/check/vocabulary.hpp"
+#include "backend/cpu/fibers/scheduler.hpp"
 #include "host/text.hpp"
 
 namespace heddle::detail::check {
 
-void kernel_run::arrive(const arrival& at, std::uintptr_t caller) {
-  require_between_loops(at.of_group, at.what->name, caller);
+void kernel_run::arrive(const cpu::collective_call& call, void* record, bool of_group, std::uint64_t lanes,
+                        std::uintptr_t caller) {
+  require_between_loops(of_group, call.name, caller);
   pause();
   item_state& self = *item_;
   self.is_waiting = true;
-  self.call = *at.what;
-  self.waits_at = {&self.call, at.record, at.of_group, at.lanes};
+  self.call = call;
+  self.call_to_schedule = {call.name, finish_call, &self};
+  self.waits_at = {record, of_group, lanes};
   self.waiting_path = paths_.number({caller, self.path, 0});
+  if (!of_group) return cpu::arrive_at_lanes(*this, self.slot, self.call_to_schedule, nullptr, slots_of_lanes(self));
 
-  const cpu::collective_call checked{at.what->name, finish_call, &self};
-  if (at.of_group) {
-    if (first_at_group_ == nullptr) first_at_group_ = &self;
-    group_needs_a_look_ |=
-        self.call.finish != nullptr || !self.uniforms.empty() || self.waiting_path != first_at_group_->waiting_path;
-    cpu::arrive_at_group(*this, self.slot, checked, nullptr);
-  } else {
-    if (!lane_mask<64>{at.lanes}.test(self.id % width)) {
-      const std::string did = concat("calls ", at.what->name, " on a subset that lacks its lane");
-      monitor_.report({&rules::divergence, {describe(self, did, self.waiting_path)}});
-      stop();
-    }
-    std::uint64_t slots = shuffler_ ? 0 : at.lanes;
-    if (shuffler_) {
-      for (const item_state* member : members_with(self)) slots |= std::uint64_t{1} << member->slot % width;
-    }
-    cpu::arrive_at_lanes(*this, self.slot, checked, nullptr, slots);
+  if (first_at_group_ == nullptr) first_at_group_ = &self;
+  if (call.finish != nullptr || !self.uniforms.empty() || self.waiting_path != first_at_group_->waiting_path) {
+    group_needs_a_look_ = true;
   }
+  cpu::arrive_at_group(*this, self.slot, self.call_to_schedule, nullptr);
+}
+
+kernel_run& kernel_run::resume_after_arrival() {
+  kernel_run& run = *current;
+  item_state& self = run.items_[run.item_in_slot_[run.fibers->running_item()]];
   self.is_waiting = false;
   self.uniforms.clear();
-  resume(self);
+  run.resume(self);
+  return run;
+}
+
+/// Its lanes, as the scheduler knows them.
+[[gnu::noinline]] std::uint64_t kernel_run::slots_of_lanes(const item_state& item) {
+  if (!lane_mask<64>{item.waits_at.lanes}.test(item.id % width)) {
+    const std::string did = concat("calls ", item.call.name, " on a subset that lacks its lane");
+    monitor_.report({&rules::divergence, {describe(item, did, item.waiting_path)}});
+    stop();
+  }
+  if (!shuffler_) return item.waits_at.lanes;
+  std::uint64_t slots = 0;
+  for (const item_state* member : members_with(item)) slots |= std::uint64_t{1} << member->slot % width;
+  return slots;
 }
 
 const std::vector<kernel_run::item_state*>& kernel_run::members_with(const item_state& item) {
@@ -65,7 +75,7 @@ void kernel_run::leave_out_absent_members(const item_state& present) {
 /// Runs in the last member to arrive or, under CUDA's rules, in the last to return.
 void kernel_run::finish_call(const void* member, void* const*, std::uint32_t) {
   const auto& present = *static_cast<const item_state*>(member);
-  kernel_run& run = *present.run;
+  kernel_run& run = *current;
   if (present.waits_at.of_group) {
     run.first_at_group_ = nullptr;
     if (!std::exchange(run.group_needs_a_look_, false)) return run.synchronise(present);
@@ -156,7 +166,7 @@ void kernel_run::yield() {
   polls_ = polls;
 }
 
-void kernel_run::report_misplaced(bool of_group, const char* operation, std::uintptr_t caller) {
+[[gnu::noinline]] void kernel_run::report_misplaced(bool of_group, const char* operation, std::uintptr_t caller) {
   const std::string did =
       concat("calls ", operation, " on the ", of_group ? "group" : "sub-group", " from inside ",
              item_->inside == nesting::item ? "an item loop or single()" : "parallel_for_sub_group");

@@ -32,10 +32,13 @@ enum class access_form { aligned, unaligned, bulk };
 
 /// Apart from `on_access`, so that the many accesses to an item's own variables save no registers.
 template <std::size_t Bytes, bool Writes, access_form Form>
-[[gnu::noinline, gnu::flatten]] void touch_words(kernel_run& run, std::uintptr_t address, std::uintptr_t caller) {
+[[gnu::noinline, gnu::flatten]] void touch_arena(kernel_run& run, std::uintptr_t address, std::size_t size,
+                                                 std::uintptr_t caller) {
   constexpr std::size_t alignment = Form == access_form::aligned && Bytes > word_bytes ? 8 : word_bytes;
-  if (address % alignment == 0 && run.touch_quickly<Bytes, Writes>(address, caller)) return;
-  touch_slowly(address, Bytes, {Writes}, caller, Form);
+  const std::size_t bytes = Bytes != 0 ? Bytes : size;
+  const bool is_whole_words = address % alignment == 0 && bytes % word_bytes == 0 && bytes <= PTRDIFF_MAX;
+  if (is_whole_words && run.touch_quickly<Writes>(address, bytes, Form == access_form::bulk, caller)) return;
+  touch_slowly(address, bytes, {Writes}, caller, Form);
 }
 
 /// `Bytes` is 0 unless the size is a constant.
@@ -45,15 +48,13 @@ template <std::size_t Bytes, bool Writes, access_form Form>
   const std::uintptr_t address = address_of(pointer);
   kernel_run* const run = running;
   if (bytes == 0) return;
-  if (run == nullptr) {
-    if (arena::contains(address) || host_copies::may_hold({address, bytes}))
+  if (arena::contains(address)) [[unlikely]] {
+    if (run != nullptr) touch_arena<Bytes, Writes, Form>(*run, address, bytes, caller);
+    else touch_on_host({address, bytes}, {Writes}, caller);
+  } else if (run == nullptr) {
+    if (host_copies::may_hold({address, bytes})) [[unlikely]]
       touch_on_host({address, bytes}, {Writes}, caller);
-  } else if (!arena::contains(address)) {
-    if (!run->is_private(address, address_of(__builtin_frame_address(0)), Writes))
-      touch_slowly(address, bytes, {Writes}, caller, Form);
-  } else if constexpr (Bytes >= word_bytes) {
-    touch_words<Bytes, Writes, Form>(*run, address, caller);
-  } else {
+  } else if (!run->is_private(address, address_of(__builtin_dwarf_cfa()), Writes)) [[unlikely]] {
     touch_slowly(address, bytes, {Writes}, caller, Form);
   }
 }
@@ -111,7 +112,12 @@ void change_racy_depth(int by) {
 
 void note_uniform(const char* what, std::uint64_t bits) { checker_code()->note_uniform(what, bits); }
 std::byte* local_argument(std::size_t offset, std::size_t bytes) { return local_variable(offset, bytes, nullptr); }
-void arrive(const arrival& at) { checker_code()->arrive(at, HEDDLE_CALLER); }
+void arrive(const cpu::collective_call& call, void* record, bool of_group, std::uint64_t lanes) {
+  kernel_run& run = *running;
+  running = nullptr;
+  run.arrive(call, record, of_group, lanes, HEDDLE_CALLER);
+}
+void resume() { running = &kernel_run::resume_after_arrival(); }
 std::uint64_t active_lanes(call_site site) { return checker_code()->active_lanes(site); }
 [[gnu::flatten]] void read_operand(const void* operand, std::size_t bytes) {
   on_access<0, false, access_form::unaligned>(operand, HEDDLE_CALLER, bytes);

@@ -7,7 +7,7 @@
 
 namespace heddle::detail::check {
 
-class host_copies {
+class [[gnu::visibility("hidden")]] host_copies {
 public:
   /// One side of a copy or fill.
   struct use;

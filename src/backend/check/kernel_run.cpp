@@ -29,6 +29,7 @@ void kernel_run::run() {
   static auto* const worker = new cpu::worker;
   const auto run_all = [](void* self, std::byte*) { static_cast<kernel_run*>(self)->run_groups(); };
   const std::atomic<bool> given_up{false};
+  current = this;
   const auto failure = worker->run({run_all, this, cpu_stack_size(), &given_up, op_.name});
   running = nullptr;  // a stack overflow unwinds nothing
   pause();
@@ -83,7 +84,6 @@ void kernel_run::start_group(std::size_t group) {
     item.id = item_in_slot_[slot];
     item.slot = slot;
     item.copies = 0;
-    item.run = this;
   }
 }
 

@@ -20,17 +20,19 @@ public:
 
   // Memory, in accesses.cpp.
 
-  /// Whether an access outside the arena needs no check. `frame` is the hook's own.
+  /// Whether an access outside the arena needs no check. `frame` lies below the item's frames.
   [[gnu::always_inline]] bool is_private(std::uintptr_t address, std::uintptr_t frame, bool writes) const {
-    if (address >= frame && address < (writes ? item_->loop_frames : item_->frames)) return true;
+    if (address >= frame && address < (writes ? item_->loop_frames : item_->frames)) [[likely]]
+      return true;
     return (!writes && (arguments_.holds(address) || sort_keys_.holds(address))) || computes_for_all_;
   }
   /// Checks an aligned access to whole words of the arena, if all is usual. Otherwise `touch` must follow.
-  template <std::size_t Bytes, bool Writes>
-  [[gnu::always_inline]] bool touch_quickly(std::uintptr_t address, std::uintptr_t caller) {
-    if (!is_usual_[Writes] || !monitor_.passes_quickly<Bytes, Writes>(address, caller, item_->path, item_->id))
+  template <bool Writes>
+  [[gnu::always_inline]] bool touch_quickly(std::uintptr_t address, std::size_t bytes, bool is_bulk,
+                                            std::uintptr_t caller) {
+    if (!is_usual_[Writes] || !monitor_.passes_quickly<Writes>(address, bytes, caller, item_->path, item_->id))
       return false;
-    unwritten_.log(address, Bytes, Writes, false, caller);
+    unwritten_.log(address, bytes, Writes, is_bulk, caller);
     if (Writes) polls_ = 0;
     return true;
   }
@@ -76,7 +78,10 @@ public:
   }
   void leave_function() { item_->path = paths_[item_->path].caller; }
   void note_uniform(const char* what, std::uint64_t bits) { item_->uniforms.emplace_back(what, bits); }
-  void arrive(const arrival& at, std::uintptr_t caller);
+  void arrive(const cpu::collective_call& call, void* record, bool of_group, std::uint64_t lanes,
+              std::uintptr_t caller);
+  /// Goes on with the item that `arrive` has just returned to, and gives its run.
+  static kernel_run& resume_after_arrival();
   std::uint64_t active_lanes(call_site site);
   void yield();
   void use_cuda_rules() { has_cuda_rules_ = true; }
@@ -91,6 +96,13 @@ public:
 private:
   static constexpr std::uint32_t polls_between_looks = 1U << 20;
 
+  /// An item's part in a barrier or collective.
+  struct arrival {
+    void* record;
+    bool of_group;
+    std::uint64_t lanes;  ///< the members, unless they are the whole group
+  };
+
   struct item_state {
     std::uint32_t id = 0;
     std::uint32_t path = 0;
@@ -100,13 +112,12 @@ private:
     int racy_depth = 0;
     std::uint32_t slot = 0;  ///< its place in the order of starting, which is what the scheduler knows it by
     std::uint32_t copies = 0;
-    kernel_run* run = nullptr;
     std::vector<address_range> privates;  ///< outside that body, but its to write
 
     // Copies, as a report may come when the item's stack is gone.
     bool is_waiting = false;
     arrival waits_at{};
-    cpu::collective_call call{};
+    cpu::collective_call call{}, call_to_schedule{};
     std::uint32_t waiting_path = 0;
     std::vector<std::pair<const char*, std::uint64_t>> uniforms;
   };
@@ -168,12 +179,15 @@ private:
   /// The items that `item` has called on, by rank.
   const std::vector<item_state*>& members_with(const item_state& item);
   void leave_out_absent_members(const item_state& present);
+  std::uint64_t slots_of_lanes(const item_state& item);
   void check_agreement(const item_state& one, const item_state& other);
   void synchronise(const item_state& member);
   note describe(const item_state& item, const std::string& did, std::uint32_t path) const;
   note describe_waiting(const item_state& item) const;
   void report_stuck_items();
   void report_misplaced(bool of_group, const char* operation, std::uintptr_t caller);
+
+  static inline kernel_run* current = nullptr;  ///< one runs at a time
 
   item_state* item_ = nullptr;
   bool is_usual_[2] = {};          ///< for reads and for writes: nothing calls for a closer look

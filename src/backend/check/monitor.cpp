@@ -69,8 +69,7 @@ monitor::outcome monitor::check(const memory_access& a) {
     const bool fits_slots = bytes == whole_word && a.kind.is_plain();
     if (fits_slots && (writes ? stamp_in_slots<true>(word, now, a.item) : stamp_in_slots<false>(word, now, a.item)))
       return;
-    stamp_in_list(*b, word, now, a);
-    if (fits_slots && (writes || state.list_size() == 1)) move_to_slots_if_plain(word);
+    if (stamp_in_list(*b, word, now, a) <= 1 && fits_slots) move_to_slots_if_possible(word);
   });
   return unwritten != 0 && tracks_writes ? outcome::found_unwritten : outcome::fine;
 }
@@ -104,11 +103,12 @@ bool monitor::precedes(stamp earlier, stamp now, bool conflicts) const {
   return conflicts && !races_.contains(pair_of_sites(earlier, now)) && order.has_acquired(earlier, now.item());
 }
 
-void monitor::stamp_in_list(block& b, std::uintptr_t word, stamp now, const memory_access& a) {
+unsigned monitor::stamp_in_list(block& b, std::uintptr_t word, stamp now, const memory_access& a) {
   const access_kind kind = a.kind;
   const unsigned size = move_to_list(word);
   unsigned kept = 0;
   unsigned peers = 0;
+  unsigned writes = kind.writes() ? 1 : 0;
   unsigned expendable = arena::planes - 1;
   for (unsigned plane = 0; plane < size; ++plane) {
     const stamp earlier = arena::stamp_of(word, plane);
@@ -128,15 +128,17 @@ void monitor::stamp_in_list(block& b, std::uintptr_t word, stamp now, const memo
       // Of many unordered accesses of one kind, the first and the latest stay: they are the furthest apart.
       if (covered && (is_ordered ? stands_for(kind, its) : its.tag == kind.tag && ++peers > 1)) continue;
     }
-    if (!its.writes()) expendable = kept;
+    if (its.writes()) ++writes;
+    else expendable = kept;
     if (kept++ != plane) arena::stamp_of(word, kept - 1) = earlier;
   }
   arena::stamp_of(word, kept < arena::planes ? kept++ : expendable) = now;
   arena::state(word).set_list_size(kept);
   if (kept > b.planes_used) b.planes_used = kept;
+  return writes;
 }
 
-void monitor::move_to_slots_if_plain(std::uintptr_t word) {
+void monitor::move_to_slots_if_possible(std::uintptr_t word) {
   constexpr unsigned slots = 3;
   const unsigned size = arena::state(word).list_size();
   if (size > slots) return;
@@ -145,8 +147,8 @@ void monitor::move_to_slots_if_plain(std::uintptr_t word) {
   for (unsigned plane = 0, reads = 0; plane < size; ++plane) {
     const stamp s = arena::stamp_of(word, plane);
     const unsigned slot = kind_of(s).writes() ? word_state::write : word_state::first_read + reads++;
-    if (s.bytes() != whole_word || !kind_of(s).is_plain() || slot == slots || (flags & word_state::flag(slot)) != 0)
-      return;
+    const bool is_pending = kind_of(s).is_group_copy() && s.time() >= std::max(copies_waited_for, order.group_start());
+    if (s.bytes() != whole_word || is_pending || slot == slots) return;
     in_slot[slot] = s;
     flags |= word_state::flag(slot);
   }

@@ -20,16 +20,16 @@ public:
 
   /// The same for an aligned, plain access to whole words, if all is usual. Otherwise `check` must follow.
   /// It calls nothing, so the kernel may count as running meanwhile.
-  template <std::size_t Bytes, bool Writes>
-  [[gnu::always_inline]] bool passes_quickly(std::uintptr_t address, std::uintptr_t instruction, std::uint32_t path,
-                                             std::uint32_t item) {
+  template <bool Writes>
+  [[gnu::always_inline]] bool passes_quickly(std::uintptr_t address, std::size_t bytes, std::uintptr_t instruction,
+                                             std::uint32_t path, std::uint32_t item) {
     const block* const b = arena::owner(address);
-    if (b == nullptr || b->open_to[Writes] != began_ || address < b->begin || address + Bytes > b->begin + b->bytes)
+    if (b == nullptr || b->open_to[Writes] != began_ || address < b->begin || address + bytes > b->begin + b->bytes)
       return false;
     const std::uint32_t site = sites_.recent_number({instruction, path, Writes});
     if (site - 1 >= most_sites) return false;
     const stamp now{time_.now(), item, site, whole_word};
-    for (std::size_t offset = 0; offset < Bytes; offset += word_bytes) {
+    for (std::size_t offset = 0; offset < bytes; offset += word_bytes) {
       if (!stamp_in_slots<Writes>(address + offset, now, item)) return false;
     }
     order.note_access(item);
@@ -101,15 +101,15 @@ private:
 
   /// Reports an access that the operation may not make, and gives false unless that is suppressed.
   [[gnu::cold]] bool admit(block* b, const memory_access& a);
-  /// Compares `now` with the stamps of one word, and adds it to them.
-  void stamp_in_list(block& b, std::uintptr_t word, stamp now, const memory_access& a);
-  void move_to_slots_if_plain(std::uintptr_t word);
+  /// Compares `now` with the stamps of one word, and adds it to them. Gives how many of them are writes.
+  unsigned stamp_in_list(block& b, std::uintptr_t word, stamp now, const memory_access& a);
+  void move_to_slots_if_possible(std::uintptr_t word);
   /// `conflicts` says that the answer decides on a race. Otherwise a cheap "no" will do.
   [[gnu::noinline]] bool precedes(stamp earlier, stamp now, bool conflicts) const;
 
   // In races.cpp.
   static std::uint64_t pair_of_sites(stamp one, stamp other);
-  [[gnu::cold]] void note_race(const block& b, std::uintptr_t word, stamp earlier, stamp now, const memory_access& a);
+  [[gnu::cold]] void note_race(const block& b, std::uintptr_t word, stamp earlier, stamp now, memory_access a);
   finding race_between(const rule& broken, const block& b, stamp earlier, const memory_access& a) const;
   void report_race_with(const operation& other, const block& b, stamp earlier, const memory_access& a);
 

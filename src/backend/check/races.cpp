@@ -19,24 +19,24 @@ std::uint64_t monitor::pair_of_sites(stamp one, stamp other) {
   return std::uint64_t{std::min(one.site(), other.site())} << 32 | std::max(one.site(), other.site());
 }
 
-void monitor::note_race(const block& b, std::uintptr_t word, stamp earlier, stamp now, const memory_access& a) {
+void monitor::note_race(const block& b, std::uintptr_t word, stamp earlier, stamp now, memory_access a) {
   const std::uint64_t sites = pair_of_sites(earlier, now);
   if (races_.contains(sites) && earlier.time() >= began_) return;
   // An access may reach beyond the bytes that race on purpose.
   const unsigned shared = earlier.bytes() & now.bytes();
   const address_range common{word + std::countr_zero(shared), static_cast<std::size_t>(std::popcount(shared))};
   if (b.allows_races(common)) return;
+  if (!op_.is_kernel() || a.kind.is_group_copy()) {  // a copy, or a loop on the host, is one long access
+    a.address = common.begin;
+    a.bytes = common.bytes;
+  }
 
   if (earlier.time() < began_) {
     const operation& other = time_.at(earlier.time());
     const bool is_host = op_.done_by == operation::actors::host;
     // The host's accesses are compared late, when work that they were ordered before may have run.
     if (is_host && (other.done_by == operation::actors::host || other.comes_after(op_))) return;
-    if (outer_races_.insert(sites ^ other.began << stamp::tick_bits).second) {
-      memory_access overlap = a;  // a copy, or a loop on the host, is one long access
-      if (!op_.is_kernel()) overlap.address = common.begin, overlap.bytes = common.bytes;
-      report_race_with(other, b, earlier, overlap);
-    }
+    if (outer_races_.insert(sites ^ other.began << stamp::tick_bits).second) report_race_with(other, b, earlier, a);
     return;
   }
 
@@ -50,7 +50,7 @@ void monitor::note_race(const block& b, std::uintptr_t word, stamp earlier, stam
   report(race_between(with_copy ? rules::copy_race : are_atomic ? rules::narrow_scope : rules::race, b, earlier, a));
 }
 
-void monitor::compare_stored_value() {
+[[gnu::noinline]] void monitor::compare_stored_value() {
   for (const overwritten_word& o : overwritten_) {
     const std::uint64_t sites = pair_of_sites(o.earlier, o.now);
     if (value_of(*o.owner, o.word, o.earlier.bytes() & o.now.bytes()) != o.before) {

@@ -35,8 +35,8 @@ private:
 
 /// Which of a word's bytes hold a value, and how its stamps are laid out.
 ///
-/// A word that only sees plain accesses to all of it, and no race, keeps them in three fixed slots, which a hook
-/// updates in a few instructions. Any other keeps a list.
+/// A word whose last access was a plain one to all of it mostly has one write and two reads to remember. It keeps those
+/// in fixed slots, which a hook updates in a few instructions. Any other keeps a list.
 struct word_state {
   enum slot : unsigned { write, first_read, latest_read };
 

@@ -17,7 +17,9 @@ const std::size_t* sorted_positions(std::size_t* from, std::size_t count, const 
   for (std::size_t run = 1; run < count; run *= 2, std::swap(from, to)) {
     for (std::size_t first = 0; first < count; first += 2 * run) {
       std::size_t* const middle = from + std::min(first + run, count);
-      std::merge(from + first, middle, middle, from + std::min(first + 2 * run, count), to + first, before);
+      std::size_t* const end = from + std::min(first + 2 * run, count);
+      if (middle == end || !before(*middle, middle[-1])) std::copy(from + first, end, to + first);
+      else std::merge(from + first, middle, middle, end, to + first, before);
     }
   }
   return from;
@@ -61,14 +63,15 @@ pending_copy kernel_run::start_copy(const group_copy& copy, std::uintptr_t calle
   copies_.push_back({copy, timeline::get().advance(), item_->id, path});
   const std::uintptr_t to = address_of(copy.destination);
   const bool inward = arena::contains(to) && arena::owner(to) != nullptr && arena::owner(to)->is_local;
-  for (std::size_t i = 0; i < copy.count; ++i) {
+  const std::size_t step = copy.stride == 1 ? copy.count : 1, bytes = step * copy.element_bytes;
+  for (std::size_t i = 0; i < copy.count; i += step) {
     const std::size_t dense = i * copy.element_bytes;
     const std::uintptr_t source = address_of(copy.source) + (inward ? dense * copy.stride : dense);
     const std::uintptr_t destination = to + (inward ? dense : dense * copy.stride);
-    const bool lacks_values = check(access_by_item(source, copy.element_bytes, group_copy_read, caller));
-    check(access_by_item(destination, copy.element_bytes, group_copy_write, caller));
-    std::memmove(pointer_to(destination), pointer_to(source), copy.element_bytes);
-    if (lacks_values) arena::copy_written(destination, source, copy.element_bytes);
+    const bool lacks_values = check(access_by_item(source, bytes, group_copy_read, caller));
+    check(access_by_item(destination, bytes, group_copy_write, caller));
+    std::memmove(pointer_to(destination), pointer_to(source), bytes);
+    if (lacks_values) arena::copy_written(destination, source, bytes);
   }
   return {this, index + 1};
 }
@@ -77,7 +80,8 @@ void kernel_run::wait_for_copies(std::uint32_t ticket, std::uintptr_t caller) {
   static constexpr cpu::collective_call wait{"the wait for a copy", nullptr, nullptr};
   note_uniform("the copies that it started", item_->copies);
   note_uniform("the copy that it waits for", ticket);
-  arrive({&wait, nullptr, true, 0}, caller);
+  arrive(wait, nullptr, true, 0, caller);
+  resume_after_arrival();
   if (ticket != 0) monitor_.copies_waited_for = std::max(monitor_.copies_waited_for, copies_[ticket - 1].time + 1);
 }
 

@@ -129,7 +129,7 @@ void unwritten_tracker::judge(std::uint64_t end) {
   }
 }
 
-void unwritten_tracker::conclude_all() {
+[[gnu::noinline]] void unwritten_tracker::conclude_all() {
   if (store_) follow_store();
   judge(logged_);
 }

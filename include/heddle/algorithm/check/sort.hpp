@@ -13,7 +13,7 @@ struct in_checker : portable<Backends, check::launcher> {};
 struct checked_sort {
   template <class Key, class Value, class Less>
   void operator()(std::size_t item, records<Key, Value> data, std::size_t n, const Less& before) const {
-    const auto compare = [](const void* less, const void* one, const void* other) {
+    const auto compare = [](const void* less, const void* one, const void* other) __attribute__((flatten)) {
       return static_cast<bool>(
           (*static_cast<const Less*>(less))(*static_cast<const Key*>(one), *static_cast<const Key*>(other)));
     };

@@ -113,7 +113,8 @@ struct backend {
 
   template <class Team>
   HEDDLE_DETAIL_FN static void arrive(const Team& team, const cpu::collective_call& call, void* record) {
-    check::arrive({&call, record, Team::is_group, Team::is_group ? 0 : team.subset(team.members).members.bits()});
+    check::arrive(call, record, Team::is_group, Team::is_group ? 0 : team.subset(team.members).members.bits());
+    resume();
   }
 };
 

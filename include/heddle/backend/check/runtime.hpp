@@ -42,15 +42,11 @@ void submit(const queue& q, std::unique_ptr<kernel> launch);
 /// The sub-group width of a launch that demands none: 32, or 64 if HEDDLE_CHECK says so.
 std::uint32_t default_width();
 
-/// An item's part in a barrier or collective.
-struct arrival {
-  const cpu::collective_call* what;
-  void* record;
-  bool of_group;
-  std::uint64_t lanes;  ///< the members, unless they are the whole group
-};
-
-HEDDLE_DETAIL_ONE_CALL_SITE void arrive(const arrival& at);
+/// Waits in a barrier or collective of the whole group, or else of `lanes`. `resume` must follow at once: the two are
+/// apart so that the switch of fibers is a tail call.
+HEDDLE_DETAIL_ONE_CALL_SITE void arrive(const cpu::collective_call& call, void* record, bool of_group,
+                                        std::uint64_t lanes);
+void resume();
 std::uint64_t active_lanes(call_site site);
 
 /// Whose code is running in a group-form kernel.
