@@ -257,8 +257,9 @@ template <class V, std::same_as<V>... Other>
 HEDDLE_DETAIL_FN constexpr auto dot(const V& a, const Other&... b) {
   const V products = (a * ... * b);
   typename V::value_type sum = products[0];
+  constexpr int count = V::size();  // g++ 12 drops the pragma, with a warning, if the condition holds a call
   HEDDLE_UNROLL
-  for (int i = 1; i < int{V::size()}; ++i) sum += products[i];
+  for (int i = 1; i < count; ++i) sum += products[i];
   return sum;
 }
 
