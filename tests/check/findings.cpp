@@ -269,6 +269,7 @@ TEST(reports, give_the_stack_of_each_access) {
   EXPECT_TRUE(says(report, {"write by item", store_line, "Stack, write by item", "#0 store at", "#1 scatter at",
                             scatter_line, "#2 ", "operator()", kernel_line, "Stack, write by item", "#0 store", "#2 ",
                             "To suppress: data-race " + to_suppress + " & " + to_suppress}));
+  EXPECT_TRUE(says(report, {" at " + std::filesystem::path{__FILE__}.lexically_normal().string()}));
   EXPECT_EQ(report.find("include/heddle"), std::string::npos) << report;
 }
 

@@ -13,9 +13,11 @@ target_link_options(heddle-check INTERFACE -Wl,--wrap=__cxa_guard_acquire -Wl,--
 # becomes part of heddle's, so that a program may be linked by a compiler that lacks it.
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libbacktrace.a OUTPUT_VARIABLE libbacktrace
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
-include(CheckIncludeFileCXX)
-check_include_file_cxx(backtrace.h HEDDLE_HAS_BACKTRACE_H)
-if(HEDDLE_HAS_BACKTRACE_H AND IS_ABSOLUTE "${libbacktrace}" AND CMAKE_LINKER)
+cmake_path(GET libbacktrace PARENT_PATH folder)
+find_path(HEDDLE_BACKTRACE_INCLUDE_DIR backtrace.h HINTS ${folder}/include)
+if(HEDDLE_BACKTRACE_INCLUDE_DIR AND IS_ABSOLUTE "${libbacktrace}" AND CMAKE_LINKER)
+  # Last, as the folder may hold g++'s own versions of clang's headers.
+  set_property(SOURCE symbols_backtrace.cpp PROPERTY COMPILE_OPTIONS -idirafter${HEDDLE_BACKTRACE_INCLUDE_DIR})
   add_custom_command(OUTPUT libbacktrace.o DEPENDS ${libbacktrace} VERBATIM
     COMMAND ${CMAKE_LINKER} -r -u backtrace_create_state -u backtrace_pcinfo ${libbacktrace} -o libbacktrace.o)
   target_sources(heddle-check PRIVATE symbols_backtrace.cpp ${CMAKE_CURRENT_BINARY_DIR}/libbacktrace.o)

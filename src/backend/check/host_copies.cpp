@@ -164,12 +164,13 @@ void host_copies::forget_settled() {
   constexpr std::size_t few = 16;
   const std::lock_guard lock{order_.mutex};
   // A sweep is paid for by the waits since the last.
-  if (next_sweep_ != 0 && --next_sweep_ != 0) return;
+  if (++waits_since_sweep_ < kept_by_sweep_ / few) return;
+  waits_since_sweep_ = 0;
   for (auto next = segments_.begin(); next != segments_.end();) {
     std::erase_if(next->second.uses, [&](auto& u) { return u->is_void || u->at.is_in(order_.known_to_everyone()); });
     next = next->second.uses.empty() ? segments_.erase(next) : std::next(next);
   }
-  next_sweep_ = segments_.size() / few;
+  kept_by_sweep_ = segments_.size();
   if (!segments_.empty()) return;
   __atomic_store_n(&lowest, UINTPTR_MAX, __ATOMIC_RELAXED);
   __atomic_store_n(&highest, 0, __ATOMIC_RELAXED);

@@ -49,7 +49,7 @@ private:
 
   host_order& order_ = host_order::get();
   segment_map segments_;
-  std::size_t next_sweep_ = 0;
+  std::size_t waits_since_sweep_ = 0, kept_by_sweep_ = 0;
 };
 
 }  // namespace heddle::detail::check

@@ -109,7 +109,7 @@ void ordering::atomic_read(std::uint32_t item, std::uintptr_t address, memory_or
   group_has_read_atomically_ = true;
   group_has_acquired_ = group_has_acquired_ || acquires(order);
   if (!has_histories_ && for_device_.empty()) return;
-  for (int level = has_histories_ ? 0 : device_level; level < levels; ++level) {
+  for (int level = narrowest_level(); level < levels; ++level) {
     if (!includes(scope, level)) continue;
     const by_address& left = published(item, level);
     const auto found = left.find(address);
@@ -124,11 +124,14 @@ void ordering::atomic_write(std::uint32_t item, std::uintptr_t address, memory_o
   last_atomic_writes_.back() = time_.now();
   if (!has_histories_ && for_device_.empty() && !releases(order)) return;
   const history before = releases(order) ? snapshot(item) : history{};
-  for (int level = has_histories_ ? 0 : device_level; level < levels; ++level) {
+  for (int level = narrowest_level(); level < levels; ++level) {
     by_address& left = published(item, level);
-    if (!continues) left.erase(address);
-    const history& fenced = items_[item].fenced[level];
-    if (includes(scope, level) && !(before.empty() && fenced.empty())) (left[address] |= fenced) |= before;
+    history released;
+    if (includes(scope, level)) (released = items_[item].fenced[level]) |= before;
+    if (released.empty() && !continues) left.erase(address);
+    if (released.empty()) continue;
+    if (continues) left[address] |= released;
+    else left[address] = released;
   }
 }
 

@@ -63,6 +63,8 @@ private:
 
   std::uint32_t sub_group_of(std::uint32_t item) const { return item >> width_bits_; }
   bool includes(memory_scope scope, int level) const;
+  /// That the running group may have released anything at.
+  int narrowest_level() const { return has_histories_ && op_.done_by == operation::actors::groups ? 0 : device_level; }
   history::keys keys_of(std::size_t turn, std::uint32_t item) const;
   bool covers(const history& known, stamp earlier) const;
   /// All that comes before this moment of `item`.

@@ -69,13 +69,9 @@ std::string short_name(std::string_view name) {
 }
 
 bool is_library(const frame& f) {
-  constexpr std::string_view folders[] = {"include/heddle/",
-                                          HEDDLE_SOURCE_FOLDER "src/",
-                                          HEDDLE_SOURCE_FOLDER "fronts/",
-                                          "/usr/include/",
-                                          "/include/c++/",
-                                          "/lib/gcc/",
-                                          "/lib/clang/"};
+  constexpr std::string_view runtime = HEDDLE_SOURCE_FOLDER "src/", fronts = HEDDLE_SOURCE_FOLDER "fronts/";
+  constexpr std::string_view folders[] = {"include/heddle/", runtime,     fronts,       "/usr/include/",
+                                          "/include/c++/",   "/lib/gcc/", "/lib/clang/"};
   return f.line == 0 || std::ranges::any_of(folders, [&](auto folder) { return f.file.find(folder) != f.file.npos; });
 }
 

@@ -1,5 +1,8 @@
 #include <backtrace.h>
 #include <link.h>
+#include <unistd.h>
+
+#include <cstring>
 
 #include "backend/check/symbols.hpp"
 
@@ -26,6 +29,9 @@ backtrace_state* state_for_loaded_libraries() {
 std::vector<frame> symbolise(const code_address& instruction) {
   const auto add = [](void* frames, std::uintptr_t, const char* file, int line, const char* function) {
     if (file == nullptr) return 0;
+    // For clang's DWARF 5, g++ 12's libbacktrace puts the working folder before a path that is absolute already.
+    if (const char* const second = std::strstr(file, "//"); second != nullptr && ::access(file, F_OK) != 0)
+      file = second + 1;
     static_cast<std::vector<frame>*>(frames)->push_back({function != nullptr ? function : "", file, line});
     return 0;
   };

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 
+#include <cerrno>
 #include <cstring>
 
 #include "backend/check/device.hpp"
@@ -168,7 +169,9 @@ int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*
   if ((!is_heddles && this_agent == nullptr) || !is_programs(routine))
     return create(thread, attributes, routine, argument);
   const checker_scope scope;
-  auto* const start = new thread_start{routine, argument, is_heddles ? nullptr : host_order::get().add_thread()};
+  auto* const start = new (std::nothrow) thread_start{routine, argument, nullptr};
+  if (start == nullptr) return EAGAIN;
+  if (!is_heddles) start->agent = host_order::get().add_thread();
   const int failure = create(thread, attributes, run_followed_thread, start);
   if (failure != 0 && !is_heddles) host_order::get().remove_thread(start->agent);
   if (failure != 0) delete start;
