@@ -1,16 +1,26 @@
 // Elementary functions that keep a CPU's loops in vector code, where <cmath>'s would make a call for each item. A GPU
-// uses its own library. Infinities, NaN, zeros and subnormals give what C specifies; errno is never set.
+// uses its own library, as fast math does. Infinities, NaN, zeros and subnormals give what C specifies.
 #pragma once
 
 #include <heddle/numeric/half.hpp>
 #include <heddle/numeric/math.hpp>
 
-#ifdef HEDDLE_DETAIL_DEVICE_PASS
+// heddle's own functions round by adding a constant and taking it away, which a compiler that may reassociate cancels.
+#if defined(HEDDLE_DETAIL_DEVICE_PASS) || defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)
 #define HEDDLE_DETAIL_LIBRARY std
+#define HEDDLE_DETAIL_SINCOS heddle::sincos
 #else
+#ifdef HEDDLE_DETAIL_CLANG_HOST_PASS  // clang 19 to 22 have no macro for -fassociative-math
+#pragma float_control(push)
+#pragma clang fp reassociate(off)
+#endif
 #include <heddle/numeric/elementary/logarithm.hpp>
 #include <heddle/numeric/elementary/trigonometric.hpp>
+#ifdef HEDDLE_DETAIL_CLANG_HOST_PASS
+#pragma float_control(pop)
+#endif
 #define HEDDLE_DETAIL_LIBRARY detail::elementary
+#define HEDDLE_DETAIL_SINCOS detail::elementary::sincos
 #endif
 
 namespace heddle {
@@ -61,11 +71,7 @@ HEDDLE_DETAIL_BINARY(atan2)
 template <detail::kernel_real T>
 HEDDLE_DETAIL_FN T sincos(T x, T* cosine) {
   detail::computed_as<T> wide_cosine;
-#ifdef HEDDLE_DETAIL_DEVICE_PASS
-  const T sine = heddle::sincos<detail::computed_as<T>>(x, &wide_cosine);
-#else
-  const T sine = detail::elementary::sincos<detail::computed_as<T>>(x, &wide_cosine);
-#endif
+  const T sine = HEDDLE_DETAIL_SINCOS<detail::computed_as<T>>(x, &wide_cosine);
   *cosine = wide_cosine;
   return sine;
 }
@@ -74,3 +80,4 @@ HEDDLE_DETAIL_FN T sincos(T x, T* cosine) {
 }  // namespace heddle
 
 #undef HEDDLE_DETAIL_LIBRARY
+#undef HEDDLE_DETAIL_SINCOS
