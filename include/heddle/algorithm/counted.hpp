@@ -1,7 +1,7 @@
 // The algorithms on an append_buffer or a counted_view, whose length they read on the device.
 //
 // They are made of launches over that length and of the ordinary algorithms, which argument-dependent lookup finds.
-// Those run over the whole capacity, on a copy that is padded with elements that change nothing.
+// Those run over the whole capacity, on a copy whose padding does not reach the results.
 #pragma once
 
 #include <heddle/algorithm/parallel_reduce.hpp>

@@ -82,7 +82,8 @@ class append_view : public view<T> {
 public:
   HEDDLE_DETAIL_FN void push_back(const T& element) const { target_.push(true, element); }
 
-  /// `if (keep) push_back(element)`, but several times faster on a CPU where `keep` is hard to predict.
+  /// `if (keep) push_back(element)`, but several times faster on a CPU where `keep` is hard to predict. Like any
+  /// argument, `element` is evaluated either way.
   HEDDLE_DETAIL_FN void push_back_if(bool keep, const T& element) const { target_.push(keep, element); }
 
   HEDDLE_DETAIL_FN std::size_t capacity() const { return target_.room.size(); }

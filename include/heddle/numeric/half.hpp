@@ -119,7 +119,7 @@ private:
 /// IEEE 754's binary16, laid out as CUDA's `__half` and `sycl::half`: 11 significant bits, and at most 65504.
 ///
 /// It converts to float and from any number. With another half or an integer, `+ - * /` give a correctly rounded half
-/// and are never fused; with a float or a double they give that type.
+/// and are never fused; the integer becomes a half first. With a float or a double they give that type.
 class half : public detail::float16<half, detail::binary16> {
 public:
   using float16::float16;
