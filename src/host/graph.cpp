@@ -1,5 +1,6 @@
 // Graphs: their capture, their memory and their launch.
 #include <algorithm>
+#include <exception>
 
 #include "host/callback.hpp"
 #include "host/graph_impl.hpp"
@@ -108,23 +109,28 @@ void queue_impl::capture(const std::shared_ptr<graph_impl>& graph, task& submit_
     has_open_graph_ = open != nullptr;
     open_graph_ = std::move(open);
   };
-  const auto end = [&] {
-    set_open(nullptr);
-    if (graph_step all = end_capture()) graph->add(std::move(all));
-  };
   require_not_capturing("another capture");
-  begin_capture();
-  set_open(graph);
+  // A capturing queue cannot wait for a copy between GPUs. It leaves their list, and catches up as it joins again.
+  if (device.traits.has_own_memory) device.queues.remove(*this);
+  set_open(graph);  // for longer than the vendor's capture, as other threads go by it
+  std::exception_ptr failure;
+  const auto note_failure = [&] {
+    if (!failure) failure = std::current_exception();  // the first says most
+  };
   try {
-    submit_work.run();
-  } catch (...) {
+    begin_capture();
     try {
-      end();
-    } catch (const error&) {  // NOLINT(bugprone-empty-catch): the first failure says more
+      submit_work.run();
+    } catch (...) {
+      note_failure();
     }
-    throw;
+    if (graph_step all = end_capture()) graph->add(std::move(all));
+  } catch (...) {
+    note_failure();
   }
-  end();
+  set_open(nullptr);
+  if (device.traits.has_own_memory) device.queues.add(*this);
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace detail

@@ -264,6 +264,20 @@ TEST_P(gpu_model, a_peer_copy_does_not_wait_yet_every_queue_sees_it) {
   EXPECT_EQ(heddle::queue{other.get_device()}.download(to), (ints{5, 6, 7}));
 }
 
+TEST_P(gpu_model, a_queue_sees_a_peer_copy_that_began_during_its_capture) {
+  const heddle::queue other{model_device(1 - GetParam())};
+  const auto from = other.upload(ints{1, 2, 3});
+  auto to = q.upload(ints(3));
+  ints seen(3);
+  q.launch(q.capture([&] {
+    other.copy(to, from);
+    q.copy(seen, to);
+  }));
+  q.wait();
+  EXPECT_EQ(seen, (ints{1, 2, 3}));
+  other.wait();
+}
+
 TEST_P(gpu_model, blocks_go_between_gpus_in_few_rows_or_many) {
   const heddle::queue other{model_device(1 - GetParam())};
   for (const std::size_t rows : {3, 40}) {
