@@ -38,10 +38,10 @@ struct coarse_layout {
   static constexpr std::uint32_t runs = widest == 1 ? 2 : widest == 2 ? 8 : 4;
 };
 
-/// Whether any bytes of `x` could be an address. Counts lie below those, and most floating-point numbers above.
+/// Whether any bytes of `x` could be an address from `lowest` on. Most floating-point numbers lie above those.
 template <class T>
-bool may_hold_address(const T& x) {
-  constexpr std::uint64_t lowest = std::uint64_t{1} << 32, highest = std::uint64_t{1} << 57;
+bool may_hold_address(const T& x, std::uint64_t lowest) {
+  constexpr std::uint64_t highest = std::uint64_t{1} << 57;
   for (std::size_t at = 0; at + sizeof(std::uint64_t) <= sizeof(T); at += lesser(alignof(T), sizeof(std::uint64_t))) {
     std::uint64_t word = 0;
     std::memcpy(&word, reinterpret_cast<const std::byte*>(std::addressof(x)) + at, sizeof word);
@@ -90,7 +90,8 @@ struct coarse_flat {
     };
     reach views[most_coarse_views]{};
     std::size_t count = 0;
-    bool safe = !gpu::may_hold_address(body.kernel);
+    const std::uint64_t lowest = lowest_address();
+    bool safe = !gpu::may_hold_address(body.kernel, lowest);
     body.for_each_argument([&]<class Arg>(const Arg& arg) {
       if constexpr (is_view<Arg>) {
         reach own{reinterpret_cast<std::uintptr_t>(arg.data()), 0, !std::is_const_v<typename Arg::element_type>};
@@ -105,7 +106,7 @@ struct coarse_flat {
                });
         views[count++] = own;
       } else {
-        safe = safe && !gpu::may_hold_address(arg);
+        safe = safe && !gpu::may_hold_address(arg, lowest);
       }
     });
     return safe;
@@ -164,6 +165,15 @@ struct coarse_flat {
 private:
   /// The largest stride, and extent of several dimensions. Their products then take one instruction.
   static constexpr std::size_t narrow = (std::size_t{1} << 30) - 1;
+
+  /// Counts lie below a GPU's memory. Borrowed host memory may lie among them, if the program is at a fixed address.
+  std::uint64_t lowest_address() const {
+    std::uint64_t lowest = std::uint64_t{1} << 32;
+    for (const void* const start : view_addresses()) {
+      if (start != nullptr) lowest = lesser<std::uint64_t>(lowest, reinterpret_cast<std::uintptr_t>(start) / 2);
+    }
+    return lowest;
+  }
 
   static range<N> threads_for(range<N> extents) {
     extents[0] = ceil_div<std::size_t>(extents[0], runs);
