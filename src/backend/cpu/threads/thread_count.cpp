@@ -1,8 +1,8 @@
-#include <heddle/host/error.hpp>
 // How many threads run kernels. The first use fixes it, as the cores' slots are made for that number.
 #include <atomic>
 #include <charconv>
 #include <cstdlib>
+#include <heddle/host/error.hpp>
 
 #include "backend/cpu/threads/threads.hpp"
 #include "host/text.hpp"
