@@ -6,6 +6,7 @@
 #include "analysis/scalar_loops.hpp"
 #include "kernel/private_memory.hpp"
 #include "kernel/signature.hpp"
+#include "widen/instructions.hpp"
 
 namespace heddle::pass {
 namespace {
@@ -69,6 +70,11 @@ void clean_up(Function& f) {
       // Behind a barrier, other items change even what `__restrict__` points to.
       i->setMetadata(LLVMContext::MD_noalias, nullptr);
     } else if (auto* call = dyn_cast<CallInst>(i)) {
+      // So that a call which does not change from turn to turn leaves its loop, even from inside a branch.
+      if (!libmvec_name_of(*call).empty() && !isa<IntrinsicInst>(call)) {
+        for (const auto kind : {Attribute::Speculatable, Attribute::WillReturn, Attribute::NoUnwind})
+          call->getCalledFunction()->addFnAttr(kind);
+      }
       call->isInlineAsm() ? drop_optimiser_hint(*call) : split_sincos(*call);
     }
   }

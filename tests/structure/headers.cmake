@@ -11,6 +11,7 @@ if(BACKEND STREQUAL "none")
 else()
   list(FILTER headers INCLUDE REGEX "${needs_${BACKEND}}")
 endif()
+list(FILTER headers EXCLUDE REGEX "/algorithm/check/")  # the checked build includes it after its back end
 if(EXCEPT)
   list(FILTER headers EXCLUDE REGEX "${EXCEPT}")
 endif()

@@ -17,6 +17,14 @@ using received_as = decltype(received(std::declval<const Argument&>().value, nul
 template <kernel_form Form, class Kernel, class... Arguments>
 struct bound_kernel;
 
+// nvcc 13.0 lets a system header, as an installed heddle is, call a host function, and makes the kernel empty. From
+// this line marker on, the file is not one.
+#ifdef HEDDLE_DETAIL_NVCC
+// clang-format off
+# 25 "heddle/launch/bound_kernel.hpp"
+// clang-format on
+#endif
+
 /// Calls the kernel. If its call operator lacks the mark, nvcc's error names this function and clang's quotes the call.
 template <kernel_form Form, class Kernel, class... Arguments, class First>  // NOLINTNEXTLINE(*-identifier-naming)
 HEDDLE_DETAIL_FN void mark_the_kernel_with_HEDDLE_FN(const bound_kernel<Form, Kernel, Arguments...>& bound, First first,

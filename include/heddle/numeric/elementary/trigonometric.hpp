@@ -38,8 +38,8 @@ template <int... I>
 HEDDLE_DETAIL_FN reduced_angle<float> reduce_float(double x, std::integer_sequence<int, I...>) {
   double high = two_over_pi(0, 0), low = two_over_pi(13, 0);
   const auto skip_from = [&](double least, double later_high, double later_low) HEDDLE_DETAIL_FLATTEN {
-    high = x >= least ? later_high : high;
-    low = x >= least ? later_low : low;
+    high = select(x >= least, later_high, high);
+    low = select(x >= least, later_low, low);
   };
   (skip_from(from_word<double>(std::uint64_t{1023 + 25 + 20 * I} << 52), two_over_pi(5 * I, 0),
              two_over_pi(5 * I + 13, 0)),
