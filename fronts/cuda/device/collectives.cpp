@@ -47,11 +47,6 @@ HEDDLE_FN void block_barrier() { group_barrier(this_block()); }
 
 HEDDLE_FN unsigned block_count(bool predicate) { return count_of_group(this_block(), predicate); }
 
-template <class T>
-HEDDLE_FN T block_sum(T value) {
-  return reduce_over_group(this_block(), value, plus<>{});
-}
-
 HEDDLE_FN void grid_barrier() {
   if (!this_thread().is_cooperative) {
     fail_kernel(cudaErrorLaunchFailure, "a grid synchronises only if cudaLaunchCooperativeKernel launched it");
@@ -131,14 +126,11 @@ HEDDLE_FN void yield() {
 }
 
 #define HEDDLE_CUDA_INSTANTIATE(T)                     \
-  template T block_sum(T);                             \
   template T warp_reduce<operation::add>(unsigned, T); \
   template T warp_reduce<operation::min>(unsigned, T); \
   template T warp_reduce<operation::max>(unsigned, T);
 HEDDLE_CUDA_INSTANTIATE(int)
 HEDDLE_CUDA_INSTANTIATE(unsigned)
-template float block_sum(float);
-template double block_sum(double);
 template unsigned warp_reduce<operation::bit_and>(unsigned, unsigned);
 template unsigned warp_reduce<operation::bit_or>(unsigned, unsigned);
 template unsigned warp_reduce<operation::bit_xor>(unsigned, unsigned);

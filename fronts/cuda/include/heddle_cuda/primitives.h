@@ -32,9 +32,6 @@ enum class operation { add, min, max, bit_and, bit_or, bit_xor, exchange, increm
 
 template <operation Op, class T>
 __device__ T warp_reduce(unsigned mask, T value);
-/// The sum over the whole block, of int, unsigned, float or double.
-template <class T>
-__device__ T block_sum(T value);
 
 /// `any` is for an address that may be in shared memory, where the block's scope is enough and far cheaper.
 enum class scope { block, device, any };

@@ -71,8 +71,9 @@ struct slots {
   alignas(T) unsigned char bytes[Count * sizeof(T)];
 };
 
-/// A block's collective, which has the storage that it was given or else its own.
-template <class Storage>
+/// A block's collective, which has the storage that it was given or else its own. `Kind` keeps that apart from the
+/// storage of other collectives.
+template <class Storage, auto Kind = 0>
 class with_storage {
 public:
   using TempStorage = Storage;

@@ -77,7 +77,7 @@ HEDDLE_CUDA_CUB_TRANSFER(Load, LOAD)
 HEDDLE_CUDA_CUB_TRANSFER(Store, STORE)
 
 template <class T, int X, int Each, bool = false, int Y = 1, int Z = 1, int = 0>
-class BlockExchange : public detail::with_storage<detail::slots<T, X * Y * Z * Each>> {
+class BlockExchange : public detail::with_storage<detail::slots<T, X * Y * Z * Each>, Each> {
   using blocked = detail::blocked<Each>;
   using striped = detail::striped<X * Y * Z>;
   using warp_striped = detail::warp_striped<Each>;

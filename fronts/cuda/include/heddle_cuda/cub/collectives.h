@@ -89,8 +89,8 @@ private:
 enum BlockReduceAlgorithm { BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY, BLOCK_REDUCE_RAKING, BLOCK_REDUCE_WARP_REDUCTIONS };
 
 /// As in CUB, only the first thread's result counts.
-template <class T, int X, BlockReduceAlgorithm = BLOCK_REDUCE_WARP_REDUCTIONS, int Y = 1, int Z = 1, int = 0>
-class BlockReduce : public detail::with_storage<detail::slots<T, (X * Y * Z + 31) / 32>> {
+template <class T, int X, BlockReduceAlgorithm How = BLOCK_REDUCE_WARP_REDUCTIONS, int Y = 1, int Z = 1, int = 0>
+class BlockReduce : public detail::with_storage<detail::slots<T, (X * Y * Z + 31) / 32>, How> {
   static constexpr int threads = X * Y * Z;
 
 public:
@@ -113,13 +113,7 @@ public:
     return Reduce(own, op);
   }
 
-  HEDDLE_CUDA_DEVICE T Sum(T value, int valid = threads) {
-    if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, int> || std::is_same_v<T, unsigned>) {
-      return __heddle::block_sum(static_cast<int>(__heddle::thread_rank()) < valid ? value : T{});
-    } else {
-      return Reduce(value, cub::Sum{}, valid);
-    }
-  }
+  HEDDLE_CUDA_DEVICE T Sum(T value, int valid = threads) { return Reduce(value, cub::Sum{}, valid); }
   template <int Each>
   HEDDLE_CUDA_DEVICE T Sum(T (&values)[Each]) {
     return Reduce(values, cub::Sum{});
@@ -130,8 +124,8 @@ enum BlockScanAlgorithm { BLOCK_SCAN_RAKING, BLOCK_SCAN_RAKING_MEMOIZE, BLOCK_SC
 
 /// Each call takes a value or an array for each thread. It may end with a T for the block's total, or with a function
 /// that the first warp calls with that total, and that gives the value to start from.
-template <class T, int X, BlockScanAlgorithm = BLOCK_SCAN_RAKING, int Y = 1, int Z = 1, int = 0>
-class BlockScan : public detail::with_storage<detail::slots<T, (X * Y * Z + 31) / 32 + 1>> {
+template <class T, int X, BlockScanAlgorithm How = BLOCK_SCAN_RAKING, int Y = 1, int Z = 1, int = 0>
+class BlockScan : public detail::with_storage<detail::slots<T, (X * Y * Z + 31) / 32 + 1>, How> {
   static constexpr int threads = X * Y * Z, warps = (threads + 31) / 32;
 
   template <class Op>
