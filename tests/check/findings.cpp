@@ -231,7 +231,7 @@ TEST(bounds, an_index_past_a_row_of_local_memory) {
 TEST(bounds, an_index_past_a_private_array) {
   const auto count = [](std::size_t i, view<int> x) {
     int counts[4] = {};
-    ++counts[i];
+    counts[i] = 1;
     x[i] = counts[x[i]];
   };
   EXPECT_TRUE(says(report_of([&](auto& q) { q.parallel_for(5, count, zeros(q, 5)); }), {"item 4", "index 4 "}));

@@ -3,6 +3,7 @@
 
 #include <heddle/algorithm/portable/tile.hpp>
 #include <heddle/algorithm/serial.hpp>
+#include <heddle/backend/check/launcher.hpp>
 
 namespace heddle::detail::algorithm {
 
