@@ -21,7 +21,9 @@ DEFAULT_ARCHITECTURE = 75
 
 AS_CUDA = [
     "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "--no-offload-new-driver", "--cuda-gpu-arch=sm_70",
+    "--cuda-feature=+ptx60",  # clang 22 refuses that architecture with its default
     "-Xclang", "-target-sdk-version=12.0", "-Xclang", "-fcuda-allow-variadic-functions",
+    "-Xclang", "-no-enable-noundef-analysis",  # the lanes that are not a shuffle's source often pass it an unset variable
     "-include", "cuda_runtime.h", "-U_FORTIFY_SOURCE",
     "-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=12", "-D__CUDACC_VER_MINOR__=4", "-D__CUDACC_VER_BUILD__=0",
     "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__", "-D__HEDDLE_CUDA__",

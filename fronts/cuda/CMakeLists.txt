@@ -48,6 +48,7 @@ function(add_device_library kind)
   add_custom_command(OUTPUT ${bitcode} DEPFILE ${bitcode}.d VERBATIM
     COMMAND ${HEDDLE_CLANG} -std=c++20 -O2 -fPIC -Wall -Wextra $<$<BOOL:${HEDDLE_WERROR}>:-Werror> ${kernel_options} ${ARGN}
             -I${PROJECT_SOURCE_DIR}/include -I${CMAKE_CURRENT_SOURCE_DIR} -isystem ${CMAKE_CURRENT_SOURCE_DIR}/include
+            -Xclang -no-enable-noundef-analysis
             -Xclang -disable-llvm-passes -emit-llvm -MD -MF ${bitcode}.d -c ${device_sources} -o ${bitcode}
     COMMAND_EXPAND_LISTS)
   heddle_driver_setting(cuda_${kind} BUILD ${bitcode} INSTALL ${home}/cuda-${kind}.bc)

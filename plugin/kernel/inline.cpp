@@ -36,6 +36,17 @@ void drop_unused_paths(Function& kernel) {
   removeUnreachableBlocks(kernel);
 }
 
+/// Only a shuffle's source need have set its value. LLVM would take the other lanes' path for one that cannot happen.
+void allow_unset_arguments(Function& kernel) {
+  for (CallBase* call : all_of_type<CallBase>(kernel)) {
+    for (const unsigned k : seq(call->arg_size())) {
+      call->removeParamAttr(k, Attribute::NoUndef);
+      Function* const callee = call->getCalledFunction();
+      if (callee != nullptr && k < callee->arg_size()) callee->removeParamAttr(k, Attribute::NoUndef);
+    }
+  }
+}
+
 /// `callee` is null for a call through a pointer.
 reach reach_of_unseen(const Function* callee, const TargetLibraryInfoImpl& library) {
   if (callee == nullptr) return reach::unknown_code;
@@ -90,6 +101,7 @@ void inliner::flatten(Function& kernel, optimiser optimise) {
     }
     for (CallBase* call : calls) inline_call(*call);
     drop_unused_paths(kernel);
+    allow_unset_arguments(kernel);
   }
 }
 

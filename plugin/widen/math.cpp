@@ -95,7 +95,16 @@ Value* widen_division(lanes& wide, BinaryOperator& division) {
     const auto convert = [&](Value* v) {
       return as_signed ? wide.CreateSIToFP(v, doubles) : wide.CreateUIToFP(v, doubles);
     };
-    Value* const ratio = wide.CreateFDiv(convert(a), convert(b));
+    Value* ratio = nullptr;
+    if (wide.shapes.is_uniform(division.getOperand(1))) {
+      // A half more keeps the product with the reciprocal from rounding to just under a whole number.
+      Value* const half = ConstantFP::get(doubles, 0.5);
+      Value* const nudge = as_signed ? wide.CreateBinaryIntrinsic(Intrinsic::copysign, half, convert(a)) : half;
+      Value* const reciprocal = wide.CreateFDiv(ConstantFP::get(doubles, 1), convert(b));
+      ratio = wide.CreateFMul(wide.CreateFAdd(convert(a), nudge), reciprocal);
+    } else {
+      ratio = wide.CreateFDiv(convert(a), convert(b));
+    }
     Value* const quotient = as_signed ? wide.CreateFPToSI(ratio, a->getType()) : wide.CreateFPToUI(ratio, a->getType());
     return op == Instruction::SDiv || op == Instruction::UDiv ? quotient
                                                               : wide.CreateSub(a, wide.CreateMul(quotient, b));

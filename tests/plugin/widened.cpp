@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <numeric>
 
@@ -140,6 +141,40 @@ TEST(widened, an_item_loop_with_a_loop_inside_keeps_each_items_value) {
   q.parallel_for_work_group(heddle::cover(out.extents(), heddle::fixed<3, 16>), kernel, out);
   const std::vector<unsigned> sums = q.download(out);
   for (unsigned i = 0; i < sums.size(); ++i) ASSERT_EQ(sums[i], i == 0 ? 0 : i + sums[i / 3]);
+}
+
+TEST(widened, division_by_one_number_is_exact_at_the_ends_of_the_range) {
+  heddle::queue q = cpu_queue();
+  heddle::buffer<int, 2> out{q, {2, 64}};
+  for (const int d : {1, 3, 49, -7, 65537, INT_MAX, INT_MIN}) {
+    const auto dividend = [=](unsigned l) {
+      return (l % 2 == 0 ? ~0U / d * d : 0x80000000U / d * d * (l % 4)) + l / 4 - 8;
+    };
+    const auto kernel = [=](auto item, view<int, 2> y) {
+      const unsigned l = item.get_local_linear_id();
+      y(0, l) = static_cast<int>(dividend(l) / d), y(1, l) = static_cast<int>(dividend(l)) / d;
+    };
+    q.parallel_for(heddle::grid{1, heddle::fixed<64>}, kernel, out);
+    const std::vector<int> y = q.download(out);
+    for (unsigned l = 0; l < 64; ++l) {
+      ASSERT_EQ(y[l], static_cast<int>(dividend(l) / d));
+      ASSERT_EQ(y[64 + l], static_cast<int>(dividend(l)) / d);
+    }
+  }
+}
+
+TEST(widened, only_the_source_of_a_shuffle_need_set_its_value) {
+  heddle::queue q = cpu_queue();
+  auto out = q.upload(std::vector<unsigned>(65));
+  const auto kernel = [](auto item, view<unsigned> y) {
+    unsigned ticket;
+    if (item.get_sub_group().leader()) ticket = heddle::atomic_ref{y[64]}.fetch_add(1);
+    y[item.get_global_id(0)] = heddle::select_from_group(item.get_sub_group(), ticket, 0);
+  };
+  q.parallel_for(heddle::grid{1, heddle::fixed<64>}, kernel, out);
+  const std::vector<unsigned> y = q.download(out);
+  EXPECT_EQ(y[64], 2U);
+  EXPECT_EQ(y[31] + y[63], 1U);
 }
 
 TEST(widened, a_flat_kernel_with_a_loop_covers_every_row_to_its_end) {

@@ -38,6 +38,21 @@ TEST(shuffles_within_segments) {
       t % 2 == 1 ? (t & 32) + 5 : 0);
 }
 
+__device__ int tickets;
+
+TEST(only_the_source_of_a_shuffle_need_set_its_value) {
+  COMPARE(
+      32,
+      {
+        int ticket;
+        if (t == 0) ticket = 7 + atomicAdd(&tickets, 1);
+        r = __shfl_sync(~0U, ticket, 0);
+        __syncthreads();
+        r += 100 * atomicAdd(&tickets, 0);
+      },
+      107);
+}
+
 TEST(votes_and_matches) {
   COMPARE(
       40, { r = __ballot_sync(~0U, t % 4 == 0) + 2LL * __all_sync(~0U, t > 0) + 4LL * __any_sync(~0U, t == 3); },
