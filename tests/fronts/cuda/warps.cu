@@ -40,7 +40,9 @@ TEST(shuffles_within_segments) {
 
 __device__ int tickets;
 
-TEST(only_the_source_of_a_shuffle_need_set_its_value) {
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wsometimes-uninitialized"
+TEST(a_shuffle_needs_a_value_from_its_source_alone) {
   COMPARE(
       32,
       {
@@ -52,6 +54,7 @@ TEST(only_the_source_of_a_shuffle_need_set_its_value) {
       },
       107);
 }
+#pragma clang diagnostic pop
 
 TEST(votes_and_matches) {
   COMPARE(
