@@ -52,6 +52,28 @@ TEST(checker, history_agrees_with_a_clock) {
   }
 }
 
+/// Holders of two locks pass them on, but now and then one releases a lock that it never acquired.
+TEST(checker, chained_history_agrees_with_a_clock) {
+  std::mt19937_64 random{3};
+  std::vector<std::pair<detail::check::history, detail::check::clock>> locks(40);
+  for (std::uint64_t time = 1; time < 1500; ++time) {
+    const std::size_t both[] = {random() % locks.size(), random() % locks.size()};
+    detail::check::history known;
+    detail::check::clock expected;
+    for (const std::size_t lock : both) {
+      if (random() % 16 != 0) known |= locks[lock].first, expected |= locks[lock].second;
+    }
+    const std::uint64_t asked = time - random() % std::min<std::uint64_t>(time, time % 2 == 0 ? 100 : 1000);
+    ASSERT_EQ(known.covers({asked, 0, 0}, asked - 1), expected[asked] != 0) << time;
+    known = {{time, 0, 0}, {time, 0, 0}, known};
+    expected |= {time, time};
+    for (const std::size_t lock : both) {
+      locks[lock] = {known, expected};
+      locks[lock].first.chain_at(1 + lock);
+    }
+  }
+}
+
 DEVICE_TEST(checker, the_end_of_a_long_chain_knows_all_of_it) {
   constexpr int items = 100'000;
   auto data = zeros(q, items), state = zeros(q, 2);

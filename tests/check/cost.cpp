@@ -42,6 +42,33 @@ bool locks(const queue& q, std::size_t scale) {
   return q.download(balances) == expected;
 }
 
+/// Each item adds to one of the eight cells of two random buckets, out of a thousand that have a lock each. So the last
+/// holder of a lock has mostly touched another cell. It orders them with fences, as CUDA programs do.
+bool buckets(const queue& q, std::size_t scale) {
+  constexpr std::size_t count = 1000, cells = 8;
+  const std::size_t items = 4000 * scale;
+  std::mt19937 random{1};
+  std::vector<int> chosen(2 * items), expected(count * cells);
+  for (std::size_t i = 0; i < items; ++i) {
+    const std::size_t one = random() % count, other = (one + 1 + random() % (count - 1)) % count;
+    ++expected[chosen[2 * i] = static_cast<int>(std::min(one, other) * cells + random() % cells)];
+    ++expected[chosen[2 * i + 1] = static_cast<int>(std::max(one, other) * cells + random() % cells)];
+  }
+  auto held = q.upload(std::vector<int>(count)), table = q.upload(std::vector<int>(count * cells));
+  const auto insert = [](std::size_t i, view<const int> pairs, view<int> lock, view<int> sums) {
+    const int both[] = {pairs[2 * i], pairs[2 * i + 1]};
+    for (const int cell : both) {
+      while (atomic_ref{lock[cell / cells]}.exchange(1) != 0) continue;
+    }
+    atomic_fence(memory_order::acquire, memory_scope::device);
+    for (const int cell : both) ++sums[cell];
+    atomic_fence(memory_order::release, memory_scope::device);
+    for (const int cell : both) atomic_ref{lock[cell / cells]}.exchange(0);
+  };
+  q.parallel_for(items, insert, q.upload(chosen), held, table);
+  return q.download(table) == expected;
+}
+
 bool tree_sum(const queue& q, std::size_t scale) {
   const std::size_t groups = 400 * scale;
   buffer<int> sums{q, groups};
@@ -111,10 +138,10 @@ double peak_mebibytes() {
 
 int main(int argc, char** argv) {
   const std::map<std::string, bool (*)(const queue&, std::size_t)> kernels{
-      {"locks", locks}, {"tree_sum", tree_sum}, {"matmul", matmul}, {"stencil", stencil}};
+      {"locks", locks}, {"buckets", buckets}, {"tree_sum", tree_sum}, {"matmul", matmul}, {"stencil", stencil}};
   const std::size_t scale = argc == 3 ? std::strtoul(argv[2], nullptr, 10) : 0;
   if (scale == 0 || !kernels.contains(argv[1])) {
-    std::fputs("usage: heddle-check-cost locks|tree_sum|matmul|stencil SCALE\n", stderr);
+    std::fputs("usage: heddle-check-cost locks|buckets|tree_sum|matmul|stencil SCALE\n", stderr);
     return 2;
   }
   const queue q;

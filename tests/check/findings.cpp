@@ -304,6 +304,27 @@ TEST(reports, name_a_missing_acquire_or_release) {
   EXPECT_TRUE(says(last_group_sums(relaxed, relaxed), {"it needs a release", "an acquire"}));
 }
 
+TEST(reports, name_a_missing_release_within_a_group) {
+  const auto pass_on = [](auto item, view<int> x, memory_order order) {
+    if (item.get_sub_group().leader() && atomic_ref{x[0]}.load(acquire) == 0) {
+      x[1] = 1;
+      atomic_ref{x[0]}.store(1, order);
+    } else if (item.get_sub_group().leader()) {
+      atomic_ref{x[2]} = x[1];
+    }
+  };
+  const auto with = [&](memory_order order) {
+    return report_of([&](auto& q) { q.parallel_for(grid{1, 65}, pass_on, zeros(q, 3), order); });
+  };
+  EXPECT_EQ(with(release), "");
+  EXPECT_TRUE(says(with(relaxed), {"Put a barrier", "the release is missing"}));
+}
+
+TEST(reports, keep_the_usual_advice_beside_an_unrelated_atomic) {
+  const auto count = [](std::size_t i, view<int> x) { ++atomic_ref{x[0]}, x[1] = static_cast<int>(i); };
+  EXPECT_TRUE(says(report_of([&](auto& q) { q.parallel_for(2, count, zeros(q, 2)); }), {"its own memory"}));
+}
+
 TEST(reports, suggest_a_barrier_only_within_a_group) {
   const auto race = [](auto item, view<int> x) { x[0] = static_cast<int>(item.get_global_id(0)); };
   const auto on = [&](auto shape) { return report_of([&](auto& q) { q.parallel_for(shape, race, zeros(q, 1)); }); };

@@ -1,5 +1,6 @@
 #include "backend/check/history.hpp"
 
+#include <utility>
 #include <vector>
 
 namespace heddle::detail::check {
@@ -16,9 +17,9 @@ struct history::node {
   ~node() {
     std::vector<std::shared_ptr<node>> doomed;
     const auto take_parts_of = [&](node& n) {
-      for (auto& part : n.parts) {
-        if (part.use_count() == 1) doomed.push_back(std::move(part));
-        else part.reset();
+      for (auto* link : {&n.far_earlier, &n.earlier, &n.parts[0], &n.parts[1]}) {
+        if (link->use_count() == 1) doomed.push_back(std::move(*link));
+        else link->reset();
       }
     };
     for (take_parts_of(*this); !doomed.empty();) {
@@ -38,6 +39,40 @@ struct history::node {
     return false;
   }
 
+  /// The link to a node that `is_wanted`, among the nearest few below those that `may_enter`; null if there is none.
+  template <class Wanted, class Enter>
+  const std::shared_ptr<node>* find_nearby(const Wanted& is_wanted, const Enter& may_enter) const {
+    constexpr std::size_t few = 24;
+    std::array<const node*, few> open;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    open[0] = this;
+    for (std::size_t next = 0, count = 1; next < count; ++next) {
+      for (const auto& part : open[next]->parts) {
+        if (part && is_wanted(*part)) return &part;
+        if (part && count < few && may_enter(*part)) open[count++] = part.get();
+      }
+    }
+    return nullptr;
+  }
+
+  /// The far links are those of a skew-binary list (Myers, 1983).
+  void chain_to(const std::shared_ptr<node>& previous) {
+    const node* const far = previous->far_earlier.get();
+    const bool spans_are_equal =
+        far != nullptr && far->far_earlier && previous->place - far->place == far->place - far->far_earlier->place;
+    earlier = previous;
+    far_earlier = spans_are_equal ? far->far_earlier : previous;
+    place = previous->place + 1;
+  }
+
+  /// The first of its chain that holds anything after `time`.
+  const node& first_after(tick time) const {
+    const node* n = this;
+    while (n->earlier && time < n->earlier->latest) {
+      n = (time < n->far_earlier->latest ? n->far_earlier : n->earlier).get();
+    }
+    return *n;
+  }
+
   /// Replaces its parts with their clock, and so for all below it.
   void compute() {
     for (std::vector<node*> open{this}; !open.empty();) {
@@ -48,6 +83,8 @@ struct history::node {
       }
       if (open.size() != waiting) continue;
       open.pop_back();
+      n.earlier = n.far_earlier = nullptr;
+      n.long_searches = 0;
       for (auto& part : n.parts) {
         if (part) n.computed |= std::exchange(part, nullptr)->computed;
       }
@@ -63,6 +100,12 @@ struct history::node {
   std::shared_ptr<node> parts[2];
   clock computed;
   std::uint64_t last_search = 0;
+  std::uint32_t long_searches = 0;  ///< that have passed through it
+
+  // If it was released to an atomic.
+  std::uint32_t place = 0;  ///< in its chain
+  std::uintptr_t address = 0;
+  std::shared_ptr<node> earlier, far_earlier;
 };
 
 history::history(const keys& who, const times& until, const history& before)
@@ -73,26 +116,40 @@ void history::join(const history& other) {
   else if (!root_->has_part(other.root_)) root_ = std::make_shared<node>(keys{}, times{}, other.root_, root_);
 }
 
+void history::chain_at(std::uintptr_t address) {
+  if (root_->address == address) return;
+  const auto* const previous = root_->find_nearby([&](const node& n) { return n.address == address; },
+                                                  [](const node& n) { return n.address == 0; });
+  if (root_->address != 0) root_ = std::make_shared<node>(keys{}, times{}, root_, nullptr);  // a node has one chain
+  root_->address = address;
+  if (previous != nullptr) root_->chain_to(*previous);
+}
+
 bool history::covers(const keys& who, tick time) const {
-  constexpr std::size_t longest_search = 512;
+  const auto is_recent = [&](const node& n) { return time < n.latest; };
+  const auto holds_it = [&](const node& n) { return n.covers(who, time); };
+  const auto is_near = [&](const node& n, const auto& test) { return test(n) || n.find_nearby(test, is_recent); };
+  const auto chain_holds_it = [&](const node& n) { return n.earlier && is_near(n.first_after(time), holds_it); };
+  if (!root_ || !is_recent(*root_)) return false;
+  return is_near(*root_, holds_it) || is_near(*root_, chain_holds_it) || search_all(who, time);
+}
+
+bool history::search_all(const keys& who, tick time) const {
+  constexpr std::size_t long_search = 512;
+  constexpr std::uint32_t too_many = 32;
   static std::uint64_t searches = 0;
   const std::uint64_t search = ++searches;
 
-  std::array<const node*, longest_search + 2> found;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  std::size_t count = 0;
-  const auto add = [&](node* n) {
-    if (n != nullptr && time < n->latest && std::exchange(n->last_search, search) != search) found[count++] = n;
-  };
-  add(root_.get());
-  for (std::size_t next = 0; next < count; ++next) {
-    if (count > longest_search) {
-      root_->compute();
-      return root_->covers(who, time);
+  std::vector<node*> found{root_.get()};
+  std::size_t next = 0;
+  for (; next < found.size() && !found[next]->covers(who, time); ++next) {
+    for (const auto& part : found[next]->parts) {
+      if (part && time < part->latest && std::exchange(part->last_search, search) != search) found.push_back(&*part);
     }
-    if (found[next]->covers(who, time)) return true;
-    for (const auto& part : found[next]->parts) add(part.get());
   }
-  return false;
+  const auto is_worn = [](node* n) { return ++n->long_searches > too_many; };
+  if (found.size() > long_search && std::ranges::any_of(found, is_worn)) root_->compute();
+  return next < found.size();
 }
 
 }  // namespace heddle::detail::check

@@ -11,8 +11,9 @@ namespace heddle::detail::check {
 /// A vector clock that is joined lazily. A join only links the two, and a question searches back along the links.
 ///
 /// Where items pass locks among themselves at random, each comes to know of most others, and true clocks would grow
-/// with the square of their number. But what an item touches under a lock, the last holder mostly touched too, so the
-/// search ends at once. Only one that does not has the clocks computed, and kept for later questions.
+/// with the square of their number. But what an item touches under a lock, an earlier holder touched under it too. So
+/// the releases of each atomic form a chain, in which a question about some moment skips to the first release after it,
+/// in logarithmic time. Only long searches that keep recurring have the clocks computed, and kept for later questions.
 class history {
 public:
   /// One for an item, one for its sub-group and one for its group.
@@ -29,6 +30,8 @@ public:
     if (other.root_ && other.root_ != root_) join(other);
     return *this;
   }
+  /// As it is released to the atomic at `address`: chains it to an earlier release there, if it holds one.
+  void chain_at(std::uintptr_t address);
   /// Whether it holds what one of `who` did at `time`.
   bool covers(const keys& who, tick time) const;
 
@@ -36,6 +39,7 @@ private:
   struct node;
 
   void join(const history& other);
+  bool search_all(const keys& who, tick time) const;
 
   std::shared_ptr<node> root_;
 };

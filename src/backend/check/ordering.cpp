@@ -2,6 +2,8 @@
 
 #include <heddle/core/lane_mask.hpp>
 
+#include "host/text.hpp"
+
 namespace heddle::detail::check {
 namespace {
 
@@ -124,47 +126,54 @@ void ordering::atomic_write(std::uint32_t item, std::uintptr_t address, memory_o
   last_atomic_writes_.back() = time_.now();
   if (!has_histories_ && for_device_.empty() && !releases(order)) return;
   const history before = releases(order) ? snapshot(item) : history{};
-  for (int level = narrowest_level(); level < levels; ++level) {
+  bool is_chained = false;
+  for (int level = device_level; level >= narrowest_level(); --level) {
     by_address& left = published(item, level);
     history released;
     if (includes(scope, level)) (released = items_[item].fenced[level]) |= before;
     if (released.empty() && !continues) left.erase(address);
     if (released.empty()) continue;
-    if (continues) left[address] |= released;
-    else left[address] = released;
+    history& there = left[address];
+    if (continues) there |= released;
+    else there = released;
+    // Whoever acquires at a narrower level mostly does so at the widest too.
+    if (!std::exchange(is_chained, true)) there.chain_at(address);
   }
 }
 
-const char* ordering::advice(stamp earlier, std::uint32_t item) const {
+std::string ordering::advice(stamp earlier, std::uint32_t item) const {
   const auto holds_it = [&](const history& known) { return covers(known, earlier); };
   if (std::ranges::any_of(items_[item].observed, holds_it)) {
     return "The first access was released, but the acquire is missing or its scope is too narrow. Make the atomic read "
            "an acquire, or put an acquire fence after it.";
   }
+  // An atomic that came between the two may be a flag or a lock, or may have nothing to do with them.
+  const bool follows_atomic =
+      group_has_read_atomically_ && last_atomic_writes_[op_.turn_at(earlier.time())] >= earlier.time();
+  const char* const lacks_release =
+      follows_atomic && group_has_acquired_
+          ? " If an atomic is to order the two, the release is missing, too narrow, or not after the first access: "
+            "make the atomic write a release, or put a release fence before it."
+          : "";
+
   const bool has_groups = op_.done_by == operation::actors::groups;
   if (has_groups && earlier.time() >= group_start_) {
-    return distance(earlier, item) == memory_scope::sub_group
-               ? "Nothing orders the two. Put a barrier between them, or make both atomic. Lanes do not run in "
-                 "lockstep."
-               : "Nothing orders the two. Put a barrier between them, or make both atomic. It must be a barrier of the "
-                 "whole group.";
+    const bool are_lanes = distance(earlier, item) == memory_scope::sub_group;
+    return concat("Nothing orders the two. Put a barrier between them, or make both atomic. ",
+                  are_lanes ? "Lanes do not run in lockstep." : "It must be a barrier of the whole group.",
+                  lacks_release);
   }
-  if (has_groups && std::ranges::any_of(items_, holds_it, &item_order::acquired)) {
+  if (has_groups && holds_it(joined(items_, [](const item_order& i) -> auto& { return i.acquired; }))) {
     return "Another item of this group has acquired the first access, but this one has not. Let it acquire too, or "
-           "wait "
-           "for that item.";
+           "wait for that item.";
   }
-  if (group_has_read_atomically_ && last_atomic_writes_[op_.turn_at(earlier.time())] >= earlier.time()) {
-    return group_has_acquired_
-               ? "If an atomic is to order the two, the release is missing, too narrow, or not after the first access: "
-                 "make the atomic write a release, or put a release fence before it."
-               : "Relaxed atomics order nothing else. If one is to order the two, it needs a release after the first "
-                 "access and an acquire before the second, and the acquire is missing.";
-  }
-  return has_groups ? "Groups run in any order, or at once. Make both atomic, give each group its own memory, or split "
-                      "the kernel in two launches."
-                    : "A flat kernel's items run in any order, or at once. Make both atomic, give each item its own "
-                      "memory, or split the kernel in two launches.";
+  const char* const lacks_both = follows_atomic && !group_has_acquired_
+                                     ? " If a relaxed atomic is to order the two, it needs a release after the first "
+                                       "access and an acquire before the second, and the acquire is missing."
+                                     : "";
+  return concat(has_groups ? "Groups" : "A flat kernel's items",
+                " run in any order, or at once. Make both atomic, give each ", has_groups ? "group" : "item",
+                " its own memory, or split the kernel in two launches.", lacks_release, lacks_both);
 }
 
 }  // namespace heddle::detail::check

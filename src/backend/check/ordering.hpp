@@ -39,7 +39,7 @@ public:
   }
   tick group_start() const { return group_start_; }
   /// What would order an access of this launch before `item`.
-  const char* advice(stamp earlier, std::uint32_t item) const;
+  std::string advice(stamp earlier, std::uint32_t item) const;
 
   void note_access(std::uint32_t item) { all_fenced_[item] = false; }
   void group_barrier();

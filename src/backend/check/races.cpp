@@ -77,7 +77,7 @@ finding monitor::race_between(const rule& broken, const block& b, stamp earlier,
   return {&broken,
           {first, describe(a)},
           b.describe(a.address, a.bytes),
-          &broken == &rules::race ? order.advice(earlier, a.item) : nullptr};
+          &broken == &rules::race ? order.advice(earlier, a.item) : ""};
 }
 
 void monitor::report_race_with(const operation& other, const block& b, stamp earlier, const memory_access& a) {

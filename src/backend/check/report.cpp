@@ -50,7 +50,7 @@ located_finding::located_finding(const finding& found, const subject& during)
       kernel{during.kernel},
       work{during.work.text, stack_of(during.work.where)},
       memory{found.memory.text, stack_of(found.memory.where)},
-      advice{worded(found.advice != nullptr ? found.advice : broken->advice)} {
+      advice{worded(!found.advice.empty() ? found.advice : broken->advice)} {
   for (const note& n : found.notes) {
     notes.push_back({n.text, stack_of(n.where)});
     if (!n.where.empty()) culprits.push_back(notes.back().stack);
@@ -94,8 +94,8 @@ verdict report(const finding& found, const subject& during) {
     std::fprintf(stderr, "heddle check: %s\n", text.c_str());
     if (all.sarif) all.sarif->add(located);
   }
-  lock.unlock();
   const bool is_new = during.thrown == nullptr || during.thrown->insert(bug).second;
+  lock.unlock();
   const auto faults = during.faults.lock();
   if (is_new && faults && !keeps_going()) faults->add({found.broken->code, text});
   return verdict::reported;
@@ -105,9 +105,11 @@ void count_silent_stop() { ++the_journal.load()->silent_stops; }
 
 void start_reporting() { the_journal = new journal{settings::get()}; }
 
+bool is_reporting() { return the_journal != nullptr && the_journal.load()->process == getpid(); }
+
 int finish_reporting(int status) {
+  if (!is_reporting()) return status;
   journal* const all = the_journal;
-  if (all == nullptr || all->process != getpid()) return status;
   const std::lock_guard lock{all->mutex};
   const settings& given = settings::get();
   if (all->reported.empty() && given.suppression_files.empty() && !given.keep_going) return status;

@@ -18,8 +18,8 @@ struct note {
 struct finding {
   const rule* broken;
   std::vector<note> notes;
-  note memory = {};              ///< where a buffer was made, if `where` is not empty
-  const char* advice = nullptr;  ///< better than the rule's
+  note memory = {};         ///< where a buffer was made, if `where` is not empty
+  std::string advice = {};  ///< better than the rule's
 };
 
 /// The rule and the source lines: findings that share them are one bug.
@@ -64,6 +64,8 @@ void count_silent_stop();
 
 /// Reads the suppressions and starts the SARIF file. Throws errc::invalid_argument if it cannot.
 void start_reporting();
+/// Whether this process has started to, which a forked child has not.
+bool is_reporting();
 /// As the process exits: prints the summary, and gives the status to exit with.
 int finish_reporting(int status);
 
