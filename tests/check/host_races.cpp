@@ -99,6 +99,77 @@ TEST(host_races, a_host_task_on_another_queue) {
   }
 }
 
+TEST(host_races, a_vector_goes_before_the_wait_for_its_copy) {
+  const std::string end = line(7);
+  const auto on = [](bool waits) {
+    return report_of([&](const queue& q) {
+      auto device = zeros(q, 8);
+      auto host = std::make_optional(std::vector<int>(8));
+      q.copy(device, *host);
+      waits ? q.wait() : dawdle();
+      host.reset();
+    });
+  };
+  EXPECT_EQ(on(true), "");
+  EXPECT_TRUE(says(on(false), {"race with the host", "read by a copy", "deallocation by host code", end, "32 bytes"}));
+}
+
+TEST(host_races, a_read_before_the_wait_for_a_fill_of_a_vector) {
+  const auto on = [](bool waits) {
+    return report_of([&](const queue& q) {
+      std::vector<int> host(8);
+      q.fill(host, 3);
+      if (waits) q.wait();
+      seen = host[7];
+      q.wait();
+      EXPECT_EQ(host, std::vector(8, 3));
+    });
+  };
+  EXPECT_EQ(on(true), "");
+  EXPECT_TRUE(says(on(false), {"race with the host in a fill", "read by host code"}));
+}
+
+TEST(host_races, a_host_task_that_ran_before_the_copy_was_queued) {
+  const std::string write = line(6);
+  const auto on = [](const auto& between) {
+    return report_of([&](const queue& q) {
+      const queue other;
+      auto device = zeros(q, 8);
+      std::vector<int> host(8);
+      other.host_task([&] { std::ranges::fill(host, 5); });
+      const event done = other.record();
+      dawdle();
+      between(q, done);
+      q.copy(device, host);
+      other.wait();
+      q.wait();
+    });
+  };
+  EXPECT_EQ(on([](const queue& q, const event& done) { q.wait_for(done); }), "");
+  EXPECT_EQ(on([](const queue&, const event& done) { done.wait(); }), "");
+  EXPECT_TRUE(says(on([](auto&...) {}), {"race with the host", "read by a copy", "write by a host task", write}));
+}
+
+/// As when an allocator, which the checker does not see, passes on what a task has freed.
+TEST(host_races, a_host_tasks_memory_may_be_used_again) {
+  const auto run = [](const queue& q) {
+    const queue other;
+    auto device = zeros(q, 8);
+    std::array<char, 32> heap{};
+    for (const bool is_checked_code : {true, false}) {
+      std::atomic<bool> is_freed{false};
+      other.host_task([&] { heap.fill('5'), seen = 0, is_freed.store(true, std::memory_order_relaxed); });
+      while (!is_freed.load(std::memory_order_relaxed)) std::this_thread::yield();
+      if (is_checked_code) heap.fill('5');
+      else std::snprintf(heap.data(), heap.size(), "%d", seen);
+      q.copy(view{reinterpret_cast<char*>(device.data()), heap.size()}, heap);
+      other.wait();
+      q.wait();
+    }
+  };
+  EXPECT_EQ(report_of(run), "");
+}
+
 TEST(host_races, copies_on_two_queues_that_share_host_memory) {
   const auto on = [](bool is_ordered) {
     return report_of([&](const queue& q) {

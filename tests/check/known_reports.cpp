@@ -4,6 +4,7 @@
 #include <heddle/backend/check/front.hpp>
 #include <heddle/backend/cpu/fibers/item_context.hpp>
 #include <heddle/heddle.hpp>
+#include <thread>
 
 namespace {
 
@@ -91,6 +92,11 @@ struct hierarchical {
   }
 };
 
+template <class T, char>
+struct größe {
+  void operator()(std::size_t i, view<int> x) const;
+};
+
 void launch(const queue& q, std::string_view name, view<int> data) {
   if (name == "meant" || name == "new") q.parallel_for(4, merge{}, data, name == "new");
   if (name == "flag") q.parallel_for(4, set_flag{}, data);
@@ -104,6 +110,14 @@ void launch(const queue& q, std::string_view name, view<int> data) {
     q.parallel_for(grid{range<2>{2, 1}, range<2>{2, 2}}, cuda_bugs{});
   }
   if (name.starts_with("hierarchical")) q.parallel_for(grid{2, 4}, hierarchical{}, name.ends_with("bug"));
+  if (name == "odd") q.parallel_for(2, größe<int[4], '"'>{}, data);
+  if (name == "exit_after_race") {
+    buffer<int> shared{q, 1, memory_kind::managed};
+    q.parallel_for(1, set_flag{}, shared);
+    while (racy([&] { return *shared.data(); }) != 1) std::this_thread::sleep_for(std::chrono::milliseconds{20});
+    *shared.data() = 2;
+    std::exit(0);
+  }
   if (name == "abort") std::abort();
   if (name == "fail") std::exit(3);
 }
@@ -125,4 +139,10 @@ int main(int argc, char** argv) try {
 } catch (const error& e) {
   std::fprintf(stderr, "%s\n", e.what());
   return 2;
+}
+
+#line 7 "/a b/c \"d\" #1 [e] & {f} ü%.cpp"
+template <class T, char C>
+void größe<T, C>::operator()(std::size_t i, view<int> x) const {
+  x[0] = static_cast<int>(i);
 }

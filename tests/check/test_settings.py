@@ -16,7 +16,7 @@ SOURCE = Path(__file__).with_name("known_reports.cpp")
 
 
 def line_of(mark):
-    return next(n for n, text in enumerate(SOURCE.read_text().splitlines(), 1) if text.endswith("// " + mark))
+    return next(n for n, text in enumerate(SOURCE.read_text("utf-8").splitlines(), 1) if text.endswith("// " + mark))
 
 
 class Case(unittest.TestCase):
@@ -30,7 +30,7 @@ class Case(unittest.TestCase):
             (self.folder / "known.txt").write_bytes(rules if isinstance(rules, bytes) else rules.encode())
             settings = "suppress=known.txt," + settings
         return subprocess.run([PROGRAM, *bugs], cwd=self.folder, env={**os.environ, "HEDDLE_CHECK": settings},
-                              capture_output=True, text=True, timeout=120, check=False)
+                              capture_output=True, encoding="utf-8", timeout=120, check=False)
 
 
 class Suppressions(Case):
@@ -57,8 +57,13 @@ class Suppressions(Case):
         self.assertEqual(self.run_program("flag", rules="data-race set_flag").stdout, "passed\n")
 
     def test_a_file_as_editors_save_it(self):
-        done = self.run_program("meant", rules="\ufeff# Known\r\n\r\n\tdata-race \t merge  # meant\r\n")
+        done = self.run_program("meant", rules="\ufeff# Known\r\n\r\n\tdata-race \t merge\t&\tlink\t# meant\r\n")
         self.assertEqual((done.stdout, done.stderr), ("passed\n", "heddle check summary: 0 reports, 1 suppressed\n"))
+
+    def test_odd_characters_in_names(self):
+        [printed] = re.findall("To suppress: (.*)", self.run_program("odd").stderr)
+        for rule in [printed, "data-race größe", "data-race a b/c*.cpp"]:
+            self.assertEqual(self.run_program("odd", "meant", rules=rule).stdout, "passed\nthrew\n", rule)
 
     def test_a_kernel_that_cannot_run_on_is_counted(self):
         self.assertIn("1 kernel could not run on", self.run_program("diverge", rules="divergence diverge").stderr)
@@ -81,6 +86,11 @@ class KeepGoing(Case):
         self.assertEqual((done.stdout.split(), done.returncode), (["passed"] * 4, 66))
         self.assertEqual(done.stderr.count("heddle check:"), 3)
         self.assertTrue(done.stderr.endswith("heddle check summary: 3 reports, 0 suppressed\n"))
+
+    def test_a_race_of_the_host_just_before_exit(self):
+        done = self.run_program("exit_after_race", settings=",keep_going")
+        self.assertEqual(done.returncode, 66)
+        self.assertIn("race with the host in kernel set_flag", done.stderr)
 
     def test_other_statuses_stay(self):
         self.assertEqual(self.run_program("meant", settings="keep_going", rules="* merge").returncode, 0)
@@ -105,6 +115,12 @@ class Sarif(Case):
                          (SOURCE.resolve().as_uri(), line_of("meant")))
         self.assertEqual([len(stack["frames"]) for stack in result["stacks"]], [2, 2])
 
+    def test_odd_characters_in_names(self):
+        [result] = self.log_of("odd")["runs"][0]["results"]
+        self.assertEqual(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+                         Path('/a b/c "d" #1 [e] & {f} ü%.cpp').as_uri())
+        self.assertRegex(result["message"]["text"], r'(?s)größe.*c "d" #1 \[e\] & \{\{f\}\} ü%')
+
     def test_a_clean_run_has_no_results(self):
         self.assertEqual(self.log_of()["runs"][0]["results"], [])
 
@@ -114,7 +130,7 @@ class Sarif(Case):
             schema = json.loads(Path(os.environ["HEDDLE_SARIF_SCHEMA"]).read_text(encoding="utf-8"))
         except (ImportError, KeyError):
             self.skipTest("it needs jsonschema and HEDDLE_SARIF_SCHEMA")
-        for bugs in [(), ("new", "flag", "overrun", "diverge", "cuda_bugs")]:
+        for bugs in [(), ("new", "odd", "flag", "overrun", "diverge", "cuda_bugs")]:
             jsonschema.validate(self.log_of(*bugs), schema)
 
 

@@ -43,6 +43,8 @@ HEDDLE_DETAIL_FN void read_operands(const auto&... operands) { (read_operand(&op
 /// The running loop may write this, although it was declared outside.
 void private_object(const void* object, std::size_t bytes);
 
+bool is_device_memory(const void* address);
+
 void allow_races_on(const volatile void* first, std::size_t bytes);
 void change_racy_depth(int by);
 

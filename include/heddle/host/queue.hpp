@@ -215,6 +215,10 @@ public:
   void fill(Destination&& destination, const detail::value_of<Destination>& value) const {
     static_assert(!detail::temporary_container<Destination>, "heddle: the destination of fill is a temporary");
     if constexpr (detail::host_range<Destination>) {
+#ifdef HEDDLE_DETAIL_CHECKED  // which finds host code's races with a fill, but not with a host task
+      if (const detail::region to = detail::region_of(destination); !detail::check::is_device_memory(to.data))
+        return fill_region(to, &value);
+#endif
       host_task([elements = detail::view_of(destination), value] {
         for (auto& element : elements) element = value;
       });

@@ -62,10 +62,13 @@ struct transfer_side {
   host_agent agent{{}, std::nullopt, HEDDLE_CALLER};
   host_order::get().start_task(agent, op);
   host_agent* const thread = std::exchange(this_agent, &agent);
+  task_writes writes;
+  task_writes* const outer_writes = std::exchange(running_task_writes, &writes);
   {
     const checker_scope program{false};
     faults.run(std::move(work));
   }
+  running_task_writes = outer_writes;
   this_agent = thread;
   host_order::get().end_task(agent, op);
 }

@@ -26,8 +26,9 @@ enum class access_form { aligned, unaligned, bulk };
 
 [[gnu::noinline]] void touch_on_host(address_range range, access_kind kind, std::uintptr_t caller) {
   if (inside_checker) return;
-  if (arena::contains(range.begin)) check_host_access(range, kind, host_access::plain, caller);
-  else host_copies::check(range, kind, caller);
+  if (arena::contains(range.begin)) return check_host_access(range, kind, host_access::plain, caller);
+  if (host_copies::may_hold(range)) host_copies::check(range, kind, caller);
+  if (kind.writes() && running_task_writes != nullptr) running_task_writes->sample(range, caller);
 }
 
 /// Apart from `on_access`, so that the many accesses to an item's own variables save no registers.
@@ -52,7 +53,7 @@ template <std::size_t Bytes, bool Writes, access_form Form>
     if (run != nullptr) touch_arena<Bytes, Writes, Form>(*run, address, bytes, caller);
     else touch_on_host({address, bytes}, {Writes}, caller);
   } else if (run == nullptr) {
-    if (host_copies::may_hold({address, bytes})) [[unlikely]]
+    if (host_copies::may_hold({address, bytes}) || (Writes && running_task_writes != nullptr)) [[unlikely]]
       touch_on_host({address, bytes}, {Writes}, caller);
   } else if (!run->is_private(address, address_of(__builtin_dwarf_cfa()), Writes)) [[unlikely]] {
     touch_slowly(address, bytes, {Writes}, caller, Form);
@@ -90,7 +91,9 @@ struct array_index {
 };
 
 void at_exit(int status, void*) {
+  const bool is_in_host_code = !inside_checker;
   const checker_scope scope;
+  if (is_in_host_code && is_reporting()) check_logged_accesses_soon();  // `exit` skips the last wait of a local queue
   // glibc lets a handler call exit, and goes on with the remaining ones.
   if (const int wanted = finish_reporting(status); wanted != status) std::exit(wanted);
 }
@@ -207,3 +210,19 @@ void* __tsan_memset(void* to, int value, std::size_t bytes) {
 }  // extern "C"
 
 }  // namespace heddle::detail::check
+
+// Containers free their memory through this form, which counts as a write. Like the standard library's, it leaves the
+// work to the form without a size, so the program may still replace either.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wsized-deallocation"
+#endif
+[[gnu::weak]] void operator delete(void* memory, std::size_t bytes) noexcept {  // NOLINT(misc-new-delete-overloads)
+  using namespace heddle::detail::check;
+  const address_range freed{address_of(memory), bytes};
+  if (!inside_checker && bytes != 0 && host_copies::may_hold(freed)) {
+    host_copies::check(freed, plain_write, HEDDLE_CALLER, "deallocation");
+  }
+  operator delete(memory);
+}
+#pragma GCC diagnostic pop

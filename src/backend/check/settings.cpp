@@ -38,7 +38,7 @@ settings parse_settings(const char* variable) {
       parsed.sarif_file = *log;
     } else if (setting == "keep_going") {
       parsed.keep_going = true;
-    } else {
+    } else if (!setting.empty()) {  // as "$HEDDLE_CHECK,keep_going" may leave one
       throw error{errc::invalid_argument,
                   concat("HEDDLE_CHECK: \"", setting, "\" is not width=32, width=64, seed=<number>, suppress=<file>, ",
                          "sarif=<file> or keep_going; separate settings with a comma")};

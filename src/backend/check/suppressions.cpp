@@ -12,7 +12,7 @@
 namespace heddle::detail::check {
 namespace {
 
-constexpr std::string_view blanks = " \t\r", conjunction = " & ";
+constexpr std::string_view blanks = " \r", conjunction = " & ";
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
@@ -61,8 +61,8 @@ void suppressions::read(const std::string& path) {
       throw error{errc::invalid_argument, concat("HEDDLE_CHECK: ", place, ": this is not UTF-8 text")};
     }
     if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
-    const std::string_view text =
-        trimmed(std::string_view{line}.substr(0, std::min(line.find(" #"), line.find("\t#"))));
+    std::ranges::replace(line, '\t', ' ');
+    const std::string_view text = trimmed(std::string_view{line}.substr(0, line.find(" #")));
     if (!text.empty() && !text.starts_with('#')) entries_.push_back(parse(text, place));
   }
   if (!file.eof()) {

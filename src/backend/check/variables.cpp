@@ -59,6 +59,11 @@ bool is_local(const void* address) {
   return b != nullptr && b->is_local;
 }
 
+bool is_device_memory(const void* address) {
+  const block* const b = arena::contains(address_of(address)) ? arena::owner(address_of(address)) : nullptr;
+  return b != nullptr && b->kind == memory_kind::device;
+}
+
 void allow_races_on(const volatile void* first, std::size_t bytes) {
   const auto outside_kernel = checker_code();
   const checker_scope scope;
