@@ -96,6 +96,7 @@ if(HEDDLE_BACKEND STREQUAL "cuda")
   heddle_kernel_sources(heddle-bench-runtime runtime_peer.cu)
   target_compile_definitions(heddle-bench-runtime PRIVATE BENCH_CUDA_PEER)
   heddle_add_program(heddle-bench-collectives-cuda KERNELS collectives_cuda.cu LIBRARIES heddle-bench-harness)
+  heddle_add_program(heddle-bench-root-group-cuda KERNELS root_group_cuda.cu LIBRARIES heddle-bench-harness)
 endif()
 
 add_subdirectory(application)

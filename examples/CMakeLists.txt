@@ -9,7 +9,7 @@ foreach(name compaction histogram matmul)
 endforeach()
 
 # So do these, which are too small to gain from a copy of each kernel for each instruction set.
-foreach(name alignment event_pipeline lu softmax spmv)
+foreach(name alignment conjugate_gradient event_pipeline lu softmax spmv)
   heddle_add_program(example-${name} KERNELS ${name}.cpp)
   target_compile_definitions(example-${name} PRIVATE HEDDLE_NO_CPU_DISPATCH)
   add_test(NAME example.${name} COMMAND example-${name})

@@ -22,6 +22,7 @@ add_library(heddle
   host/transfer.cpp
   backend/cpu/queue/background.cpp
   backend/cpu/fibers/context.cpp
+  backend/cpu/threads/cooperative.cpp
   backend/cpu/threads/cores.cpp
   backend/cpu/queue/device.cpp
   backend/cpu/fibers/cuda_rules.cpp

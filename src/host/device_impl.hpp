@@ -17,6 +17,8 @@ struct backend_traits {
   bool has_costly_events = false;   ///< so the allocator shares the user's events, and records few of its own
   bool waits_in_callbacks = false;  ///< it waits for another back end's event on a thread of the vendor's
   bool may_cache_blocks = true;     ///< the allocator may keep released memory, and ask a queue whether it is idle
+  /// The groups that a cooperative launch may have for each compute unit; 0 if that depends on the kernel.
+  std::uint32_t cooperative_groups = 64;
 };
 
 /// Those of a back end over a GPU vendor's runtime.
@@ -25,7 +27,8 @@ constexpr backend_traits gpu_traits(std::string_view name) {
           .has_own_memory = true,
           .reaches_host_memory = false,
           .has_costly_events = true,
-          .waits_in_callbacks = true};
+          .waits_in_callbacks = true,
+          .cooperative_groups = 0};
 }
 
 /// Every allocation is aligned to this.

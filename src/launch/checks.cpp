@@ -35,12 +35,24 @@ bool check_launch(const queue& q, const launch_info& launch) {
   }
   const auto items = checked_size(launch.groups, group_items);
   if (!items) refuse(launch, "a range of ", launch.groups, " has more than 2^63 items; is an extent negative?");
+  if (launch.is_cooperative) {
+    if (const std::size_t most = limits_of_device(q, true).resident_groups) require_resident(launch, device, most);
+  }
   return *items != 0;
 }
 
-kernel_limits limits_of_device(const queue& q) {
-  const device_info& device = access::impl(q)->device.info;
-  return {device.max_group_size, device.compute_units};
+void require_resident(const launch_info& launch, const device_info& device, std::size_t resident) {
+  const std::size_t groups = launch.groups.extents.size();
+  if (groups <= resident) return;
+  if (resident == 0) refuse(launch, device.id, " cannot run it in a cooperative launch");
+  refuse(launch, "a cooperative launch of ", groups, " groups was asked for, but ", device.id, " holds ", resident,
+         " at once; take the count from limits_for");
+}
+
+kernel_limits limits_of_device(const queue& q, bool is_cooperative) {
+  const device_impl& device = access::impl(q)->device;
+  const std::size_t on_each_unit = is_cooperative ? device.traits.cooperative_groups : 1;
+  return {device.info.max_group_size, on_each_unit * device.info.compute_units};
 }
 
 void throw_not_compiled(const queue& q, const launch_info& launch) {

@@ -14,7 +14,7 @@ target_compile_options(heddle-cpu-tests PRIVATE -fno-math-errno -fno-trapping-ma
 
 gtest_discover_tests(heddle-cpu-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 60)
 if(NOT HEDDLE_TBB)  # more threads than a small machine has
-  add_test(NAME cpu_cores.seven COMMAND heddle-cpu-tests --gtest_filter=cpu_cores.*:cpu_host_threads.*:cpu_queue.*)
+  add_test(NAME cpu_cores.seven COMMAND heddle-cpu-tests --gtest_filter=cpu_cores.*:cpu_host_threads.*:cpu_queue.*:cpu_root_group.*)
   set_tests_properties(cpu_cores.seven PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=7;OMP_WAIT_POLICY=passive" TIMEOUT 60)
   add_test(NAME cpu_cores.fifty COMMAND heddle-cpu-tests --gtest_filter=cpu_queue.several_run_the_largest*)
   set_tests_properties(cpu_cores.fifty PROPERTIES ENVIRONMENT "HEDDLE_CPU_THREADS=50;OMP_WAIT_POLICY=passive" TIMEOUT 60)

@@ -257,6 +257,11 @@ Error_t LaunchHostFunc(Stream_t s, void (*function)(void*), void* argument) {
 Error_t LaunchKernel(const void* entry, dim3, dim3, void** arguments, std::size_t, Stream_t s) {
   return call{}, push_on(s, {}, reinterpret_cast<kernel>(const_cast<void*>(entry))(arguments));
 }
+Error_t LaunchCooperativeKernel(const void* entry, dim3 groups, dim3 items, void** arguments, unsigned bytes,
+                                Stream_t s) {
+  ++state.cooperative_launches;
+  return LaunchKernel(entry, groups, items, arguments, bytes, s);
+}
 Error_t FuncGetAttributes(FuncAttributes* attributes, const void*) { return call{}, *attributes = {}, Success; }
 Error_t FuncSetAttribute(const void*, Constant, int) { return call{}, Success; }
 Error_t OccupancyMaxActiveBlocksPerMultiprocessor(int* groups, const void*, int items, std::size_t) {

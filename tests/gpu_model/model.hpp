@@ -81,6 +81,7 @@ struct FuncAttributes {
 struct record {
   std::vector<std::string> breaches;
   int streams_made = 0, events_made = 0, allocations = 0, peer_copies = 0, pageable_copies = 0, graphs = 0;
+  int cooperative_launches = 0;
   bool is_capturing = false;
   bool capture_hides_events = false;  ///< as in ROCm 6.2 and 6.3
   bool has_context[2]{};              ///< as in CUDA 12, nearly any call makes one on the current device
@@ -141,6 +142,7 @@ Error_t MemcpyPeerAsync(void*, int, const void*, int, std::size_t, Stream_t);
 Error_t MemsetAsync(void*, int, std::size_t, Stream_t);
 Error_t LaunchHostFunc(Stream_t, void (*)(void*), void*);
 Error_t LaunchKernel(const void*, dim3, dim3, void**, std::size_t, Stream_t);
+Error_t LaunchCooperativeKernel(const void*, dim3, dim3, void**, unsigned, Stream_t);
 Error_t FuncGetAttributes(FuncAttributes*, const void*);
 Error_t FuncSetAttribute(const void*, Constant, int);
 Error_t OccupancyMaxActiveBlocksPerMultiprocessor(int*, const void*, int, std::size_t);

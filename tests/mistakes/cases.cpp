@@ -359,6 +359,15 @@ void group_by_floats(heddle::queue& q, heddle::view<int> x, floats y) {
   // error: group_by takes integer keys
 }
 
+struct over_all_items {
+  HEDDLE_FN void operator()(auto item, floats x) const {
+    x[0] = heddle::reduce_over_group(item.get_root_group(), 1.f, heddle::plus<>{});
+    // wrong: x[0] = heddle::count_of_group(item.get_root_group(), true);
+    // error: the root group offers only group_barrier and reduce_over_group
+  }
+};
+void other_collective_of_the_root_group(heddle::queue& q, floats x) { q.parallel_for(cooperative(groups), over_all_items{}, x); }
+
 #include <heddle/append_buffer.hpp>
 size_t size_on_the_device(heddle::queue& q, heddle::append_buffer<int>& hits) {
   return q.download(hits.size());

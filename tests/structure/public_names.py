@@ -20,6 +20,8 @@ UNNAMED = {
     "item": "<item>",
     "item_group": "<item's group>",
     "item_sub_group": "<item's sub-group>",
+    "item_root_group": "<item's root group>",
+    "work_root_group": "<group's root group>",
     "work_group": "<group>",
     "work_sub_group": "<group's sub-group>",
     "loop_item": "<loop's item>",

@@ -30,6 +30,8 @@ struct sort {};
 template <class T> struct joint_reduce {};
 template <class T, scan_kind Kind> struct joint_scan {};
 struct joint_sort {};
+struct root_barrier {};
+template <class T> struct root_reduce {};
 struct copy {};
 struct wait_for_copy {};
 template <class T> struct make_private {};
@@ -56,7 +58,9 @@ HEDDLE_DETAIL_FN Result run_collective(Op tag, const Team& team, Args&... args) 
   if constexpr (implements<collectives_of<Team>, Result, Op, const Team, Args...>) {
     return collectives_of<Team>::run(tag, team, args...);
   } else {
-    static_assert(never<Op>,
+    constexpr bool is_root = requires { team.place; };
+    static_assert(!is_root, "heddle: the root group offers only group_barrier and reduce_over_group");
+    static_assert(is_root,
                   "heddle: this back end's collectives lack the run(op, team, ...) that the contract asks for");
     __builtin_unreachable();
   }
@@ -161,6 +165,22 @@ HEDDLE_DETAIL_FN pending_copy team_copy(const Team& team, T* to, const T* from, 
 template <class Team>
 HEDDLE_DETAIL_FN void team_wait_for_copy(const Team& team, std::uint32_t ticket) {
   run_collective<void>(op::wait_for_copy{}, team, ticket);
+}
+
+// Over all work-groups of a cooperative launch. `team` is the caller's work-group, and `place` that group's.
+
+/// Waits for all items of the launch, and shows each what the others wrote.
+template <class Team>
+HEDDLE_DETAIL_FN void team_root_barrier(const Team& team, const group_place& place) {
+  run_collective<void>(op::root_barrier{}, team, place);
+}
+
+/// That barrier, and the values of all items combined: each group's in order, then the groups' totals in order.
+template <class T, class Team, class Values, class Op>
+HEDDLE_DETAIL_FN T team_root_reduce(const Team& team, const group_place& place, const Values& values,
+                                    const Op& combine) {
+  static_assert(sizeof(T) <= max_root_value_bytes, "heddle: a reduction over the root group takes at most 128 bytes");
+  return run_collective<T>(op::root_reduce<T>{}, team, place, values, combine);
 }
 
 // The group form's storage and loops. `item` is a local linear id. Only `team_single` ends with a barrier.

@@ -96,6 +96,14 @@ struct from_xor {
   HEDDLE_DETAIL_FN std::uint32_t source(std::uint32_t rank) const { return bits < segment ? rank ^ bits : rank; }
 };
 
+/// A work-group's place among all those of its launch.
+struct group_place {
+  std::size_t index, count;
+};
+
+/// The largest value that a reduction over the root group takes.
+inline constexpr std::size_t max_root_value_bytes = 128;
+
 enum class scan_kind { inclusive, exclusive };
 
 /// Stands in for an initial value that was not given.

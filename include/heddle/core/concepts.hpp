@@ -20,13 +20,13 @@ namespace heddle::concepts {
 template <class T>
 concept device_copyable = std::is_trivially_copyable_v<T>;
 
-/// Items that can act together: a work-group, a sub-group or a subset, in either kernel form.
+/// Items that can act together: a work-group, a sub-group, a subset or the root group, in either kernel form.
 template <class G>
 concept group = requires(const G& g) {
   typename std::remove_cvref_t<G>::id_type;
   { std::remove_cvref_t<G>::fence_scope } -> std::convertible_to<memory_scope>;
   { g.get_local_range() } -> std::same_as<typename std::remove_cvref_t<G>::range_type>;
-  { g.get_local_linear_range() } -> std::same_as<std::uint32_t>;
+  { g.get_local_linear_range() } -> std::unsigned_integral;
 };
 
 /// A sub-group or a subset of one.

@@ -1,4 +1,4 @@
-// The shape of a cooperative launch: how many groups, of what size, with which options.
+// The shape of a launch in groups: how many groups, of what size, with which options.
 #pragma once
 
 #include <cstdint>
@@ -47,8 +47,16 @@ inline constexpr std::uint32_t occupancy_in = 0;
 template <std::uint32_t Groups>
 inline constexpr std::uint32_t occupancy_in<occupancy_option<Groups>> = Groups;
 
+/// What `cooperative` adds. A front that learns it only at run time may turn it off.
+struct cooperative_option {
+  bool is_on = true;
+};
+
+constexpr bool makes_cooperative(cooperative_option option) { return option.is_on; }
+constexpr bool makes_cooperative(auto) { return false; }
+
 template <class T>
-concept grid_option = width_in<T> != 0 || occupancy_in<T> != 0;
+concept grid_option = width_in<T> != 0 || occupancy_in<T> != 0 || std::same_as<T, cooperative_option>;
 
 /// An integer, a `range` or a `fixed`.
 template <class T>
@@ -89,8 +97,10 @@ public:
   /// The width that the options demand; 0 leaves it to the device.
   static constexpr std::uint32_t required_sub_group_size = detail::required_width<Options...>;
 
-  constexpr grid(const range<GroupSize::dimensions>& group_count, const GroupSize& group_size, Options...)
-      : group_count_{group_count}, group_size_{group_size} {}
+  constexpr grid(const range<GroupSize::dimensions>& group_count, const GroupSize& group_size, Options... options)
+      : group_count_{group_count},
+        group_size_{group_size},
+        is_cooperative_{(... || detail::makes_cooperative(options))} {}
   template <detail::other_dimensions<GroupSize> Count>
   constexpr grid(const Count&, const GroupSize&, Options...) {
     static_assert(detail::never<Count>, "heddle: give the group size as many dimensions as the count or the extent");
@@ -99,10 +109,12 @@ public:
   constexpr range<dimensions> get_group_range() const { return group_count_; }
   constexpr range<dimensions> get_local_range() const { return group_size_; }
   constexpr range<dimensions> get_global_range() const { return group_count_ * get_local_range(); }
+  constexpr bool is_cooperative() const { return is_cooperative_; }
 
 private:
   range<dimensions> group_count_;
   GroupSize group_size_;
+  bool is_cooperative_ = false;
 };
 
 template <class Count, detail::extent GroupSize, class... Options>
@@ -113,6 +125,15 @@ template <class... Options>
 grid(range<2>, detail::braced<2>, Options...) -> grid<range<2>, Options...>;
 template <class... Options>
 grid(range<3>, detail::braced<3>, Options...) -> grid<range<3>, Options...>;
+
+/// The same grid, whose groups can wait for each other through `get_root_group()`. A launch throws if it has more of
+/// them than the `resident_groups` that `limits_for` gives for this grid.
+template <class GroupSize, class... Options>
+constexpr auto cooperative(const grid<GroupSize, Options...>& groups) {
+  using result = grid<GroupSize, Options..., detail::cooperative_option>;
+  if constexpr (detail::is_fixed_size<GroupSize>) return result{groups.get_group_range(), {}, Options{}..., {}};
+  else return result{groups.get_group_range(), groups.get_local_range(), Options{}..., {}};
+}
 
 /// The smallest grid with an item for each position of `extent`.
 template <detail::extent GroupSize, detail::grid_option... Options>

@@ -20,6 +20,7 @@ struct launch_info {
   any_range group_size;
   std::uint32_t width = 0;  ///< 0 for the device's default
   std::size_t local_bytes = 0;
+  bool is_cooperative = false;
 };
 
 /// A kernel's body whose grid has the option `min_occupancy<Groups>`.
@@ -34,8 +35,11 @@ inline constexpr std::uint32_t occupancy_of<occupying<Groups, Body>> = Groups;
 /// Throws if the device cannot run this launch, and otherwise says whether it has any work.
 bool check_launch(const queue& q, const launch_info& launch);
 
+/// Throws errc::invalid_launch if a cooperative launch has more than `resident` groups.
+void require_resident(const launch_info& launch, const device_info& device, std::size_t resident);
+
 /// The limits of a kernel on a device whose own limits hold for every kernel, and whose units each run one group.
-kernel_limits limits_of_device(const queue& q);
+kernel_limits limits_of_device(const queue& q, bool is_cooperative);
 
 /// Throws errc::wrong_device: the launching file was not compiled for this queue's device.
 [[noreturn]] void throw_not_compiled(const queue& q, const launch_info& launch);

@@ -15,7 +15,8 @@ namespace heddle {
 struct kernel_limits {
   std::uint32_t max_group_size = 0;  ///< items, as its registers and any `fixed<>` size allow
   /// How many groups of the size asked about the whole device runs at once: the size for a persistent grid. It is 0 if
-  /// the kernel cannot have such a group, and no promise that they all start together.
+  /// the kernel cannot have such a group, and no promise that they all start together. For a `cooperative` grid it is
+  /// the most groups that a launch may have.
   std::size_t resident_groups = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <heddle/backend/intrinsics.hpp>
 #include <heddle/kernel/positions.hpp>
 #include <heddle/kernel/private_memory.hpp>
+#include <heddle/kernel/root_group.hpp>
 
 namespace heddle {
 namespace detail {

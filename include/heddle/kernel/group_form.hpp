@@ -247,6 +247,8 @@ class work_group : public group_base<Team>, public item_loops<work_group<Team>, 
 public:
   using group_base<Team>::group_base;
 
+  HEDDLE_DETAIL_FN auto get_root_group() const { return work_root_group<Team>{this->team_, *this}; }
+
   /// Calls `f(sub_group)` for each sub-group, then a barrier over the group.
   template <class F>
   HEDDLE_DETAIL_FN void parallel_for_sub_group(F&& f) const {

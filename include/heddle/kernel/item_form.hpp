@@ -14,6 +14,9 @@ public:
   HEDDLE_DETAIL_FN std::size_t get_local_id(int d) const { return get_local_id()[d]; }
   HEDDLE_DETAIL_FN std::uint32_t get_local_linear_id() const { return this->team_.item; }
   HEDDLE_DETAIL_FN bool leader() const { return this->team_.item == 0; }
+  HEDDLE_DETAIL_FN auto get_root_group() const {
+    return item_root_group<Team>{{this->team_, *this}, this->get_group_id() * this->get_local_range() + get_local_id()};
+  }
 };
 
 /// A sub-group, or a subset of one.
@@ -49,6 +52,9 @@ public:
   HEDDLE_DETAIL_FN auto get_sub_group() const {
     const Team& team = team_of(this->group_);
     return item_sub_group<decltype(team.sub_group_of(0))>{team.sub_group_of(team.item)};
+  }
+  HEDDLE_DETAIL_FN auto get_root_group() const {
+    return item_root_group<Team>{{team_of(this->group_), this->group_}, this->get_global_id()};
   }
 
   HEDDLE_DETAIL_FN auto get_nd_range() const {

@@ -35,6 +35,13 @@ decltype(auto) with_occupancy(const Body& body) {
   else return occupying<groups, Body>{body};
 }
 
+/// A back end that must know of a cooperative launch at compile time has a launcher apart for it.
+template <class Backend, class... Options>
+struct launcher_for : std::type_identity<Backend> {};
+template <class Backend, class... Options>
+  requires((... || std::same_as<Options, cooperative_option>) && requires { typename Backend::cooperative; })
+struct launcher_for<Backend, Options...> : std::type_identity<typename Backend::cooperative> {};
+
 template <class Backends, kernel_form Form>
 struct launcher<Backends, Form, void> {
   template <int N, class Kernel, class... Args>
@@ -57,11 +64,12 @@ struct launcher<Backends, Form, void> {
   static void launch(const queue& q, const grid<GroupSize, Options...>& g, const Kernel& kernel, Args&... args) {
     constexpr std::uint32_t width = required_width<Options...>;
     const auto start = [&]<class Backend>(Backend, const launch_info& info, const auto& body) {
-      Backend::template launch<Form, width>(q, info, g.get_group_range(), shape<GroupSize>{g.get_local_range()},
-                                            with_occupancy<Options...>(body));
+      using chosen = typename launcher_for<Backend, Options...>::type;
+      chosen::template launch<Form, width>(q, info, g.get_group_range(), shape<GroupSize>{g.get_local_range()},
+                                           with_occupancy<Options...>(body));
     };
-    dispatch(q, {signature_of(kernel), g.get_group_range(), g.get_local_range(), width}, start, without_name(kernel),
-             args...);
+    dispatch(q, {signature_of(kernel), g.get_group_range(), g.get_local_range(), width, 0, g.is_cooperative()}, start,
+             without_name(kernel), args...);
     (traits_of<Args>::template after_launch<Backends>(q, args), ...);
   }
 
@@ -69,14 +77,16 @@ struct launcher<Backends, Form, void> {
   static kernel_limits limits(const queue& q, const grid<GroupSize, Options...>& g, const Kernel& kernel,
                               Args&... args) {
     constexpr std::uint32_t width = required_width<Options...>;
-    kernel_limits found = limits_of_device(q);
+    kernel_limits found = limits_of_device(q, g.is_cooperative());
     const auto ask = [&]<class Backend>(Backend, const launch_info& info, const auto& body) {
       const shape<GroupSize> size{g.get_local_range()};
-      if constexpr (requires { Backend::template limits<Form, width>(q, info, size, body); }) {
-        found = Backend::template limits<Form, width>(q, info, size, with_occupancy<Options...>(body));
+      using chosen = typename launcher_for<Backend, Options...>::type;
+      if constexpr (requires { chosen::template limits<Form, width>(q, info, size, body); }) {
+        found = chosen::template limits<Form, width>(q, info, size, with_occupancy<Options...>(body));
       }
     };
-    dispatch(q, {signature_of(kernel), range<1>{1}, g.get_local_range(), width}, ask, without_name(kernel), args...);
+    dispatch(q, {signature_of(kernel), range<1>{1}, g.get_local_range(), width, 0, g.is_cooperative()}, ask,
+             without_name(kernel), args...);
     found.max_group_size = lesser(found.max_group_size, shape<GroupSize>::capacity);
     return found;
   }

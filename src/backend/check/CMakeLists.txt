@@ -1,9 +1,9 @@
 # heddle::check: the checker, on top of the ordinary runtime, and the options that make a program call it.
 add_library(heddle-check STATIC
   accesses.cpp arena.cpp atomic_hooks.cpp atomics.cpp collectives.cpp device.cpp history.cpp hooks.cpp host_accesses.cpp
-  host_copies.cpp host_order.cpp kernel_run.cpp monitor.cpp ordering.cpp places.cpp races.cpp report.cpp sarif.cpp
-  settings.cpp static_guards.cpp suppressions.cpp thread_hooks.cpp timeline.cpp transfers.cpp unwritten.cpp variables.cpp
-  vocabulary.cpp)
+  host_copies.cpp host_order.cpp kernel_run.cpp monitor.cpp ordering.cpp places.cpp races.cpp report.cpp root_group.cpp
+  sarif.cpp settings.cpp static_guards.cpp suppressions.cpp thread_hooks.cpp timeline.cpp transfers.cpp unwritten.cpp
+  variables.cpp vocabulary.cpp)
 add_library(heddle::check ALIAS heddle-check)
 set_source_files_properties(static_guards.cpp symbols_addr2line.cpp symbols_backtrace.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -121,6 +121,8 @@ void arrive(const cpu::collective_call& call, void* record, bool of_group, std::
   run.arrive(call, record, of_group, lanes, HEDDLE_CALLER);
 }
 void resume() { running = &kernel_run::resume_after_arrival(); }
+void root_primitives::wait_for_groups(const char* name) { checker_code()->wait_for_groups(name); }
+void* root_primitives::root_values() { return checker_code()->root_values(); }
 std::uint64_t active_lanes(call_site site) { return checker_code()->active_lanes(site); }
 [[gnu::flatten]] void read_operand(const void* operand, std::size_t bytes) {
   on_access<0, false, access_form::unaligned>(operand, HEDDLE_CALLER, bytes);

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "backend/check/settings.hpp"
-#include "backend/cpu/threads/worker.hpp"
 #include "host/text.hpp"
 
 namespace heddle::detail::check {
@@ -30,7 +29,8 @@ void kernel_run::run() {
   const auto run_all = [](void* self, std::byte*) { static_cast<kernel_run*>(self)->run_groups(); };
   const std::atomic<bool> given_up{false};
   current = this;
-  const auto failure = worker->run({run_all, this, cpu_stack_size(), &given_up, op_.name});
+  const cpu::worker::job job{run_all, this, cpu_stack_size(), &given_up, op_.name};
+  const auto failure = kernel_.work.is_cooperative ? run_in_phases(*worker, job) : worker->run(job);
   running = nullptr;  // a stack overflow unwinds nothing
   pause();
   monitor_.finish();
@@ -48,11 +48,13 @@ void kernel_run::run() {
 }
 
 void kernel_run::run_groups() {
-  for (std::size_t turn = 0; turn < op_.groups.count; ++turn) {
-    start_group(op_.groups[turn]);
-    for (std::uint32_t slot = 0; slot < size && fibers == nullptr; ++slot) run_slot(*this, slot);
-    if (fibers != nullptr) cpu::finish_group(*this);
-  }
+  for (std::size_t turn = 0; turn < op_.groups.count; ++turn) run_group(op_.groups[turn]);
+}
+
+void kernel_run::run_group(std::size_t group) {
+  start_group(group);
+  for (std::uint32_t slot = 0; slot < size && fibers == nullptr; ++slot) run_slot(*this, slot);
+  if (fibers != nullptr) cpu::finish_group(*this);
 }
 
 void kernel_run::start_group(std::size_t group) {

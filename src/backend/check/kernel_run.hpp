@@ -5,6 +5,7 @@
 #include <random>
 
 #include "backend/check/unwritten.hpp"
+#include "backend/cpu/threads/worker.hpp"
 
 namespace heddle::detail::check {
 
@@ -93,6 +94,11 @@ public:
   void run_as_items(std::uint32_t count, void (*f)(const void*, std::uint32_t), const void* argument,
                     std::uintptr_t caller);
 
+  // Cooperative launches, in root_group.cpp.
+
+  void wait_for_groups(const char* name);
+  void* root_values();
+
 private:
   static constexpr std::uint32_t polls_between_looks = 1U << 20;
 
@@ -135,7 +141,15 @@ private:
     std::uint32_t item, path;
   };
 
+  struct resident_group;
+
+  std::optional<cpu::kernel_failure> run_in_phases(cpu::worker& runner, cpu::worker::job job);
+  resident_group& cooperating_group();
+  void swap_state(resident_group& other);
+  bool have_met(const resident_group& one, const resident_group& other);
+
   void run_groups();
+  void run_group(std::size_t group);
   void start_group(std::size_t group);
   static void run_slot(cpu::item_group_state& self, std::uint32_t slot);
   static void run_slots(const cpu::assignment& next);

@@ -22,7 +22,7 @@ public:
   /// Whether an access comes before whatever `item` of the running group does now, as far as ticks alone can tell.
   [[gnu::always_inline]] bool plainly_precedes(stamp earlier, std::uint32_t item) const {
     const tick time = earlier.time();
-    if (time < group_start_) return time < earlier_work_;
+    if (time < group_start_) return time < earlier_work_ || (time < root_barrier_ && time >= op_.began);
     if (time < group_barrier_ || earlier.item() == item) return true;
     return sub_group_of(earlier.item() ^ item) == 0 && time < sub_group_barriers_[sub_group_of(item)];
   }
@@ -43,6 +43,8 @@ public:
 
   void note_access(std::uint32_t item) { all_fenced_[item] = false; }
   void group_barrier();
+  /// All groups have met. Each goes on with another `start_group`.
+  void root_barrier() { root_barrier_ = time_.advance(); }
   void lane_barrier(std::uint32_t sub_group, std::uint64_t lanes);
   void fence(std::uint32_t item, memory_order order, memory_scope scope);
   void atomic_read(std::uint32_t item, std::uintptr_t address, memory_order order, memory_scope scope);
@@ -75,6 +77,7 @@ private:
   timeline& time_ = timeline::get();
   int width_bits_;
   tick earlier_work_ = time_.preceding();
+  tick root_barrier_ = 0;
   tick group_start_ = 0;
   tick group_barrier_ = 0;
   tick sub_group_barriers_[max_group_items] = {};

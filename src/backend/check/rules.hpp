@@ -53,6 +53,8 @@ inline constexpr rule not_uniform{"not-uniform", "argument is not uniform", "All
 inline constexpr rule misplaced{"wrong-level", "collective or loop at the wrong level",
                                 "Call it between the loops of the group or sub-group that it is called on.",
                                 errc::divergence};
+inline constexpr rule not_cooperative{"not-cooperative", "root group in a launch that is not cooperative",
+                                      "Launch the kernel on heddle::cooperative(grid).", errc::invalid_launch};
 inline constexpr rule shared_variable{"outer-variable", "loop writes a variable declared outside it",
                                       "On a GPU each item has its own copy. Use private_memory, local memory or a "
                                       "collective."};
@@ -61,10 +63,11 @@ inline constexpr rule write_between_loops{"write-between-loops", "write between 
 inline constexpr rule endless_spin{"endless-spin", "endless spin",
                                    "An item may spin only on another group that has started; take a ticket to know."};
 
-inline constexpr std::array all{&race,        &same_value,     &narrow_scope,    &copy_race,           &queue_race,
-                                &host_race,   &outside_memory, &outside_view,    &misaligned,          &released,
-                                &host_memory, &device_memory,  &read_only,       &unwritten,           &divergence,
-                                &not_uniform, &misplaced,      &shared_variable, &write_between_loops, &endless_spin};
+inline constexpr std::array all{&race,           &same_value,     &narrow_scope,    &copy_race,           &queue_race,
+                                &host_race,      &outside_memory, &outside_view,    &misaligned,          &released,
+                                &host_memory,    &device_memory,  &read_only,       &unwritten,           &divergence,
+                                &not_uniform,    &misplaced,      &shared_variable, &write_between_loops, &endless_spin,
+                                &not_cooperative};
 
 }  // namespace rules
 }  // namespace heddle::detail::check

@@ -8,7 +8,8 @@
 
 namespace heddle::detail::check {
 
-/// The order in which a launch's groups run: the nth is `(first + n * step) % count`.
+/// The order in which a launch's groups run: the nth is `(first + n * step) % count`. In a cooperative launch
+/// they go round once for each phase.
 struct group_order {
   std::size_t count = 1, first = 0, step = 1;
 

@@ -33,6 +33,7 @@ constexpr translation cuda_words[] = {
     {"a local memory argument", "dynamic __shared__ memory"},
     {"local memory", "__shared__ memory"},
     {"local variable", "__shared__ variable"},
+    {"the root group's group_barrier", "grid.sync()"},
     {"group_barrier", "a barrier"},
     {"sub-group", "warp"},
     {"sub_group", "warp"},

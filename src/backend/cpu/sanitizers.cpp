@@ -27,6 +27,10 @@ void free_fake_stack(const stack_record& other) {
 
 }  // namespace
 
+void unpoison(const void* address, std::size_t bytes) {
+  if (has_asan()) __asan_unpoison_memory_region(address, bytes);
+}
+
 void stack_record::begin_fiber(const std::byte* lowest, const std::byte* end) {
   if (has_frames) forget();
   bottom = lowest;
@@ -36,7 +40,7 @@ void stack_record::begin_fiber(const std::byte* lowest, const std::byte* end) {
 }
 
 void stack_record::forget() {
-  if (has_frames && has_asan()) __asan_unpoison_memory_region(bottom, size);
+  if (has_frames) unpoison(bottom, size);
   if (fake_stack != nullptr) free_fake_stack(*this);
   if (tsan_fiber != nullptr) __tsan_destroy_fiber(tsan_fiber);
   *this = {};

@@ -26,6 +26,9 @@ inline bool has_tsan() { return __tsan_switch_to_fiber != nullptr; }
 /// Whether switches must be announced.
 inline bool follow_stacks() { return has_asan() || has_tsan(); }
 
+/// Lets all of these bytes be read and written, whatever AddressSanitizer knew of the variables in them.
+void unpoison(const void* address, std::size_t bytes);
+
 /// What the sanitizers keep for one stack. That is dear to make, so it serves fiber after fiber.
 struct stack_record {
   void begin_fiber(const std::byte* lowest, const std::byte* end);

@@ -31,7 +31,8 @@ inline std::optional<gpu::description> describe(int index) {
                            .default_sub_group_size = 32},
                           {{most_groups(0), most_groups(1), most_groups(2)}, SIZE_MAX},
                           p.memoryPoolsSupported != 0,
-                          p.managedMemory != 0 && p.concurrentManagedAccess != 0};
+                          p.managedMemory != 0 && p.concurrentManagedAccess != 0,
+                          p.cooperativeLaunch != 0};
 }
 
 /// The statuses that every later call repeats.

@@ -22,6 +22,8 @@ struct description {
   grid_limits limits;
   bool has_pools;              ///< whether it allocates and frees in stream order
   bool shares_managed_memory;  ///< whether the host may touch managed memory while any kernel runs
+  bool launches_cooperatively = true;
+  bool captures_cooperative_launches = true;
 };
 
 /// The `launch_shortcut` of a vendor whose ordinary launch is its fastest.

@@ -14,6 +14,8 @@ public:
         index{index},
         limits{d.limits},
         has_pools{d.has_pools},
+        launches_cooperatively{d.launches_cooperatively},
+        captures_cooperative_launches{d.captures_cooperative_launches},
         shares_managed_memory_{d.shares_managed_memory} {}
 
   std::unique_ptr<queue_impl> make_queue() override;
@@ -85,7 +87,7 @@ public:
 
   const device_index index;
   const gpu::grid_limits limits;
-  const bool has_pools;
+  const bool has_pools, launches_cooperatively, captures_cooperative_launches;
   gpu::recycler<HEDDLE_GPU(Stream_t)> streams;
   gpu::recycler<HEDDLE_GPU(Event_t)> events, timed_events;
   small_reader reader;

@@ -35,12 +35,14 @@ public:
       refuse(launch.local_bytes, " bytes of local memory and ", own_local_bytes_, " for its collectives exceed the ",
              device_.info.max_local_memory, " that ", device_.info.id, " has");
     }
+    if (launch.is_cooperative) require_resident(launch, device_.info, limits(launch).resident_groups);
   }
 
   kernel_limits limits(const launch_info& launch) {
     const std::size_t items = launch.group_size.extents.size();
     int groups_per_unit = 0;
-    if (items <= max_group_size_ && allow_local_memory(launch.local_bytes)) {
+    const bool may_launch = !launch.is_cooperative || device_.launches_cooperatively;
+    if (may_launch && items <= max_group_size_ && allow_local_memory(launch.local_bytes)) {
       check(HEDDLE_GPU(OccupancyMaxActiveBlocksPerMultiprocessor)(&groups_per_unit, function_, static_cast<int>(items),
                                                                   launch.local_bytes),
             "cannot work out a kernel's occupancy");
@@ -53,6 +55,13 @@ public:
   status launch(dim3 groups, dim3 items, void** arguments, std::size_t local_bytes, HEDDLE_GPU(Stream_t) stream) const {
     if (shortcut_.launch(groups, items, arguments, local_bytes, stream)) return HEDDLE_GPU(Success);
     return HEDDLE_GPU(LaunchKernel)(function_, groups, items, arguments, local_bytes, stream);
+  }
+
+  /// The vendor starts it only when all its groups fit the device together.
+  status launch_cooperative(dim3 groups, dim3 items, void** arguments, std::size_t local_bytes,
+                            HEDDLE_GPU(Stream_t) stream) const {
+    return HEDDLE_GPU(LaunchCooperativeKernel)(function_, groups, items, arguments, static_cast<unsigned>(local_bytes),
+                                               stream);
   }
 
 private:

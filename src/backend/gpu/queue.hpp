@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <heddle/collective/simt/root_memory.hpp>
 
 #include "backend/gpu/event.hpp"
 #include "backend/gpu/fill.hpp"
@@ -11,6 +12,7 @@
 #include "backend/gpu/kernel_queue.hpp"
 #include "host/callback.hpp"
 #include "host/profile.hpp"
+#include "host/scratch.hpp"
 #include "host/staging.hpp"
 
 namespace heddle::detail::HEDDLE_GPU_NAMESPACE {
@@ -124,6 +126,7 @@ public:
     const device_scope scope{gpu_.index};
     gpu_kernel& kernel = gpu_kernel::on(gpu_, entry);
     kernel.admit(info);
+    if (info.is_cooperative) return launch_cooperative(info, kernel, arguments);
     const profile::span span{*this, info.signature};
     const std::size_t threads = info.group_size.extents.size();
     const auto& [x, y, z] = gpu_.limits.groups;
@@ -220,6 +223,21 @@ private:
       --host_tasks_pending;
     }
   };
+
+  void launch_cooperative(const launch_info& info, const gpu_kernel& kernel, std::span<void*> arguments) {
+    if (!gpu_.captures_cooperative_launches) require_not_capturing("a cooperative launch on this device");
+    const range<3>& count = info.groups.extents;
+    const scratch_block shared{*this, root_memory::bytes_for(count.size())};
+    const profile::span span{*this, info.signature};
+    check(HEDDLE_GPU(MemsetAsync)(shared.data(), 0, root_memory::counter_bytes, stream_), "cannot launch a kernel");
+    gpu::grid_part whole{{}, {count[2], count[1], count[0]}, shared.data()};
+    arguments[0] = &whole;
+    const dim3 groups(static_cast<unsigned>(count[2]), static_cast<unsigned>(count[1]),
+                      static_cast<unsigned>(count[0]));
+    const dim3 items(static_cast<unsigned>(info.group_size.extents.size()));
+    check(kernel.launch_cooperative(groups, items, arguments.data(), info.local_bytes, stream_),
+          "cannot launch a kernel");
+  }
 
   bool records_itself() const override { return true; }
   void begin_capture() override {

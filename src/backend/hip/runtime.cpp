@@ -21,8 +21,10 @@ constexpr bool capture_hides_events = false;
 
 #ifdef __HIP_PLATFORM_NVIDIA__
 constexpr bool keeps_running_graphs = true;
+constexpr bool captures_cooperative_launches = true;
 #else
 constexpr bool keeps_running_graphs = HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602;
+constexpr bool captures_cooperative_launches = false;  // older ROCm would run one at once
 #endif
 
 /// To HIP a context is no more than the current device.
@@ -62,7 +64,9 @@ inline std::optional<gpu::description> describe(int index) {
                           // HIP counts the items along an axis in 32 bits.
                           {{most_groups(0), most_groups(1), most_groups(2)}, UINT32_MAX},
                           has_pools != 0,
-                          shares_managed_memory != 0};
+                          shares_managed_memory != 0,
+                          p.cooperativeLaunch != 0,
+                          captures_cooperative_launches};
 }
 
 inline bool is_kernel_fault(hipError_t s) {

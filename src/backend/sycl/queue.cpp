@@ -1,11 +1,14 @@
 #include "backend/sycl/queue.hpp"
 
 #include <cstring>
+#include <heddle/collective/simt/root_memory.hpp>
+#include <optional>
 
 #include "backend/gpu/grid_parts.hpp"
 #include "host/callback.hpp"
 #include "host/graph_impl.hpp"
 #include "host/profile.hpp"
+#include "host/scratch.hpp"
 #include "host/text.hpp"
 
 namespace heddle::detail::sycl_backend {
@@ -50,10 +53,12 @@ public:
 };
 
 /// Submits `command` for each part of a grid: NVIDIA takes 65,535 groups along y and z. Nothing is cut along x.
-void submit_parts(sycl::queue& q, const range<3>& groups, const sycl::range<3>& group, const kernel_command& command) {
+void submit_parts(sycl::queue& q, const range<3>& groups, const sycl::range<3>& group, const kernel_command& command,
+                  std::byte* root_memory = nullptr) {
   constexpr std::size_t along_y_or_z = 65'535;
   gpu::for_each_part(groups, {groups[2], along_y_or_z, along_y_or_z},
-                     [&](const gpu::grid_part& part, const std::array<std::size_t, 3>& count) {
+                     [&](gpu::grid_part part, const std::array<std::size_t, 3>& count) {
+                       part.root_memory = root_memory;
                        const sycl::nd_range<3> items{sycl::range{count[2], count[1], count[0]} * group, group};
                        q.submit([&](sycl::handler& commands) { command(commands, part, items); });
                      });
@@ -163,9 +168,13 @@ void sycl_queue::finish() {
 }
 
 void sycl_queue::launch(const launch_info& info, std::size_t columns, const kernel_command& command) {
+  std::optional<scratch_block> shared;
+  if (info.is_cooperative) shared.emplace(*this, root_memory::bytes_for(info.groups.extents.size()));
   const profile::span span{*this, info.signature};
   try {
-    submit_parts(native_, info.groups.extents, {1, info.group_size.extents.size() / columns, columns}, command);
+    if (shared) native_.memset(shared->data(), 0, root_memory::counter_bytes);
+    submit_parts(native_, info.groups.extents, {1, info.group_size.extents.size() / columns, columns}, command,
+                 shared ? shared->data() : nullptr);
   } catch (const sycl::exception& e) {
     throw error{ext::is_refusal(e) ? errc::invalid_launch : errc::backend_failure,
                 concat("kernel ", kernel_name(info.signature), ": ", device.info.id, " cannot run it with groups of ",
@@ -182,7 +191,7 @@ kernel_limits sycl_queue::limits(const launch_info& info, const sycl::kernel_id&
         kernel.get_info<sycl::info::kernel_device_specific::work_group_size>(d), device.info.max_group_size));
     const std::size_t items = info.group_size.extents.size();
     if (items > most_items) return {most_items, 0};
-    return {most_items, ext::resident_groups(kernel, native_, items, info.local_bytes)};
+    return {most_items, ext::resident_groups(kernel, native_, items, info.local_bytes, info.is_cooperative)};
   });
 }
 

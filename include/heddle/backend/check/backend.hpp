@@ -110,6 +110,7 @@ struct backend {
   static constexpr execution runs_on = execution::fibers;
   static constexpr std::uint32_t width = Width;
   using collectives = check::collectives;
+  using root = root_primitives;
 
   template <class Team>
   HEDDLE_DETAIL_FN static void arrive(const Team& team, const cpu::collective_call& call, void* record) {

@@ -27,7 +27,7 @@ template <kernel_form Form, std::uint32_t Width, class Shape, class Body>
 struct group_kernel final : kernel {
   group_kernel(const launch_info& info, const range<Shape::dimensions>& count, const Shape& size, const Body& body)
       : kernel{{info.signature, Form, count.size() * size.size(), size.size(), Width, sizeof(group_kernel), info.groups,
-                info.group_size}},
+                info.group_size, info.is_cooperative}},
         groups{count},
         shape{size},
         body{body} {}

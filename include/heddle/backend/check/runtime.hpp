@@ -27,6 +27,7 @@ public:
     std::uint32_t width;
     std::size_t bytes;  ///< of the derived object, which holds the arguments that items read
     any_range grid, shape;
+    bool is_cooperative = false;
   };
 
   explicit kernel(const plan& work) : work{work} {}
@@ -48,6 +49,12 @@ HEDDLE_DETAIL_ONE_CALL_SITE void arrive(const cpu::collective_call& call, void* 
                                         std::uint64_t lanes);
 void resume();
 std::uint64_t active_lanes(call_site site);
+
+/// As the CPU back end's.
+struct root_primitives {
+  static void wait_for_groups(const char* name);
+  static void* root_values();
+};
 
 /// Whose code is running in a group-form kernel.
 enum class nesting { group, sub_group, item };

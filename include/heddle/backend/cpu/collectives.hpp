@@ -27,6 +27,11 @@ template <class T, scan_kind Kind, bool WithTotal>
 constexpr const char* name_of(op::scan<T, Kind, WithTotal>) {
   return Kind == scan_kind::inclusive ? "an inclusive scan" : "an exclusive scan";
 }
+constexpr const char* name_of(op::root_barrier) { return "the root group's group_barrier"; }
+template <class T>
+constexpr const char* name_of(op::root_reduce<T>) {
+  return "the root group's reduce_over_group";
+}
 
 inline void require_segment(std::uint32_t segment, std::uint32_t width) {
   if (segment != 0 && segment <= width && (segment & (segment - 1)) == 0) return;
@@ -170,6 +175,26 @@ struct column_collectives {
       sort_sequence(flat(x), flat(out), n * values_per_member<decltype(x)>, before);
     };
     Form::collect(team, name_of(op::sort{}), sort, values, results);
+  }
+
+  template <class Team>
+  HEDDLE_DETAIL_FN static void run(op::root_barrier, const Team& team, const group_place&) {
+    using root = typename Team::backend_type::root;
+    Form::collect(team, name_of(op::root_barrier{}),
+                  [](std::size_t) { root::wait_for_groups(name_of(op::root_barrier{})); });
+  }
+
+  template <class T, class Team, class Values, class Op>
+  HEDDLE_DETAIL_FN static T run(op::root_reduce<T> tag, const Team& team, const group_place& place,
+                                const Values& values, const Op& op) {
+    using root = typename Team::backend_type::root;
+    const auto reduce = [&](std::size_t n, auto x) {
+      T* const totals = static_cast<T*>(root::root_values());
+      totals[place.index] = reduce_sequence<T>(flat(x), n * values_per_member<decltype(x)>, op);
+      root::wait_for_groups(name_of(tag));
+      return reduce_sequence<T>(totals, place.count, op);
+    };
+    return Form::template collect<T>(team, name_of(tag), reduce, values);
   }
 
   template <class T, class Team, class In, class Op>

@@ -15,7 +15,8 @@ struct group_task : parallel_task {
 
   group_task(const launch_info& info, const range<dimensions>& count, const Shape& size, const Body& kernel,
              entry run_groups = entry_of<Form>())
-      : parallel_task{{info.signature, run_groups, count.size(), Form::may_suspend ? size.size() : 0}},
+      : parallel_task{{info.signature, run_groups, count.size(), Form::may_suspend ? size.size() : 0, cpu_stack_size(),
+                       info.is_cooperative, info.local_bytes}},
         groups{count},
         shape{size},
         body{kernel} {

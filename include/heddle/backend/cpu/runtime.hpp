@@ -15,4 +15,17 @@ inline constexpr std::uint32_t default_width = 32;
 /// Whether `address` lies in the running group's local memory.
 [[gnu::pure]] bool is_local(const void* address) noexcept;
 
+// For a cooperative launch. Both fail in any other.
+
+/// Suspends the running group until all groups of the launch have come to a call of this `name`.
+void wait_for_groups(const char* name);
+/// Room for a value of each group, which they may write before the next `wait_for_groups` and read until the one after.
+void* root_values();
+
+/// Those two as a back end's primitives.
+struct root_primitives {
+  static void wait_for_groups(const char* name) { cpu::wait_for_groups(name); }
+  static void* root_values() { return cpu::root_values(); }
+};
+
 }  // namespace heddle::detail::cpu

@@ -20,6 +20,8 @@ public:
     std::size_t units;
     std::uint32_t fibers = 0;  ///< the most that one thread may need
     std::size_t stack_bytes = cpu_stack_size();
+    bool is_cooperative = false;  ///< the units are groups that may wait for each other
+    std::size_t local_bytes = 0;
   };
 
   explicit parallel_task(const plan& work) : task{work.signature}, plan_{work} {}

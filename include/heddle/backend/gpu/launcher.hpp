@@ -2,6 +2,7 @@
 #pragma once
 
 #include <heddle/backend/gpu/coarse_flat.hpp>
+#include <heddle/backend/gpu/root_barrier.hpp>
 #include <heddle/backend/gpu/runtime.hpp>
 #include <heddle/backend/intrinsics.hpp>
 #include <heddle/collective/simt/collectives.hpp>
@@ -10,7 +11,7 @@
 namespace heddle::detail::gpu {
 
 /// The primitives that are the same words in both dialects.
-struct common_backend {
+struct common_backend : root_primitives {
   static constexpr execution runs_on = execution::lanes;
   using collectives = simt_collectives;
 
@@ -48,8 +49,8 @@ __device__ __forceinline__ void run_item(const grid_part& part, const Shape& sha
   }
   const std::uint32_t item = threadIdx.x;
   __builtin_assume(item < Shape::capacity);
-  [[maybe_unused]] simt_state state;
-  body(team<Backend, Shape>{{{&state}}, shape, item}, group, groups, local_id_of(shape, item), local_memory);
+  [[maybe_unused]] simt_state state{.root_memory = part.root_memory};
+  body(team<Backend, Shape>{{{{}, &state}}, shape, item}, group, groups, local_id_of(shape, item), local_memory);
 }
 
 template <std::same_as<no_code>, class Shape, class Body>

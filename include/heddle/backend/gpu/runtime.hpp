@@ -8,7 +8,8 @@ namespace heddle::detail::gpu {
 /// The part of a grid that one native launch runs, in x, y, z order. A grid past the vendor's limits takes several.
 struct grid_part {
   std::size_t first[3];
-  std::size_t groups[3];  ///< of the whole grid
+  std::size_t groups[3];             ///< of the whole grid
+  std::byte* root_memory = nullptr;  ///< of a cooperative launch, which has one part
 };
 
 /// A __global__ function of (grid_part, shape, body). What the runtime learns of it hangs on this object, so a launch

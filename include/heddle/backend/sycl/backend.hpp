@@ -1,6 +1,7 @@
 // The group primitives of SYCL devices.
 #pragma once
 
+#include <heddle/backend/gpu/root_barrier.hpp>
 #include <heddle/backend/sycl/extensions.hpp>
 #include <heddle/collective/simt/collectives.hpp>
 
@@ -14,7 +15,7 @@ namespace heddle::detail::sycl_backend {
 
 /// A group was launched as its rows if `KeepsRows`, and otherwise as one long row.
 template <std::uint32_t Width, bool KeepsRows>
-struct backend {
+struct backend : gpu::root_primitives {
   static constexpr execution runs_on = execution::lanes;
   using collectives = simt_collectives;
   static constexpr std::uint32_t width = Width;

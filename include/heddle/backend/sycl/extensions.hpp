@@ -9,6 +9,7 @@
 #include <sycl/atomic_fence.hpp>
 #include <sycl/atomic_ref.hpp>
 #include <sycl/ext/oneapi/experimental/builtins.hpp>
+#include <sycl/ext/oneapi/experimental/use_root_sync_prop.hpp>
 #include <sycl/ext/oneapi/free_function_queries.hpp>
 #include <sycl/ext/oneapi/sub_group_mask.hpp>
 #include <sycl/ext/oneapi/work_group_static.hpp>
@@ -91,6 +92,16 @@ inline void fail_assertion([[maybe_unused]] const char* condition, [[maybe_unuse
 
 // On the host.
 
+/// The base of a kernel. A cooperative one asks that all its groups be on the device together.
+template <bool IsCooperative>
+struct kernel_properties {};
+template <>
+struct kernel_properties<true> {
+  auto get(oneapi::experimental::properties_tag) const {
+    return oneapi::experimental::properties{oneapi::experimental::use_root_sync};
+  }
+};
+
 /// What `width<0>` is in the kernels for this device. NVIDIA's and AMD's have no other.
 inline std::uint32_t default_width(const sycl::device& d) {
   const auto widths = d.get_info<sycl::info::device::sub_group_sizes>();
@@ -114,10 +125,13 @@ inline bool is_refusal(const sycl::exception& e) {
          std::string_view{e.what()}.find("OUT_OF_RESOURCES") != std::string_view::npos;  // it has no code of its own
 }
 
-/// The groups of this kernel that the device runs at once. OpenCL cannot tell, so there it is one on each unit.
+/// The groups of this kernel that the device runs at once. OpenCL cannot tell, so there it is one on each unit;
+/// and as it promises nothing, one in all for a cooperative launch.
 inline std::size_t resident_groups(const sycl::kernel& kernel, const sycl::queue& q, std::size_t items,
-                                   std::size_t local_bytes) {
-  if (q.get_backend() == sycl::backend::opencl) return q.get_device().get_info<sycl::info::device::max_compute_units>();
+                                   std::size_t local_bytes, bool is_cooperative) {
+  if (q.get_backend() == sycl::backend::opencl) {
+    return is_cooperative ? 1 : q.get_device().get_info<sycl::info::device::max_compute_units>();
+  }
   using query = oneapi::experimental::info::kernel_queue_specific::max_num_work_groups;
   return kernel.ext_oneapi_get_info<query>(q, sycl::range<3>{1, 1, items}, local_bytes);
 }

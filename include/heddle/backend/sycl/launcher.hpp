@@ -25,8 +25,8 @@ constexpr bool keeps_rows(std::uint32_t width) {
   else return Shape::dimensions == 1 || is_flat<Body>;
 }
 
-template <unsigned long long File, std::uint32_t DemandedWidth, class Shape, class Body>
-struct kernel {
+template <unsigned long long File, bool IsCooperative, std::uint32_t DemandedWidth, class Shape, class Body>
+struct kernel : ext::kernel_properties<IsCooperative> {
   static constexpr std::uint32_t width = ext::width<DemandedWidth>;
 
   gpu::grid_part part;
@@ -34,6 +34,9 @@ struct kernel {
   Body body;
   sycl::local_accessor<local_block> local_memory;
 
+  // DPC++ 2025 warns of any attribute beside any property, though these two do not conflict.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wignored-attributes"
   [[sycl::reqd_sub_group_size(width)]] void operator()([[maybe_unused]] sycl::nd_item<3> native) const {
 #ifdef HEDDLE_DETAIL_DEVICE_PASS
     constexpr int n = Shape::dimensions;
@@ -44,43 +47,52 @@ struct kernel {
       groups[d] = part.groups[n - 1 - d];
     }
     auto* const local = reinterpret_cast<std::byte*>(&local_memory[0]);
-    simt_state state;
+    simt_state state{.root_memory = part.root_memory};
     using primitives = backend<width, keeps_rows<Shape, Body>(width)>;
     const team<primitives, Shape> all{
-        {&state, local, static_cast<std::uint32_t>(local_memory.byte_size())}, shape, primitives::item(shape)};
+        {{}, &state, local, static_cast<std::uint32_t>(local_memory.byte_size())}, shape, primitives::item(shape)};
     body(all, group, groups, primitives::local_id(shape), local);
 #endif
   }
+#pragma clang diagnostic pop
 };
 
 /// `File` keeps the names of this file's kernels apart from those of others.
-template <unsigned long long File>
-struct launcher {
+template <unsigned long long File, bool IsCooperative>
+struct basic_launcher {
   static constexpr std::string_view name = "sycl";
   static constexpr bool runs_device_code = true;
 
   template <int N, class Body>
   static void launch_flat(const queue& q, const launch_info& info, const range<N>& items, const Body& body) {
-    launch_flat_as_items<launcher>(q, info, items, body);
+    launch_flat_as_items<basic_launcher>(q, info, items, body);
   }
 
-  template <kernel_form, std::uint32_t Width, class Shape, class Body>
+  template <kernel_form Form, std::uint32_t Width, class Shape, class Body>
   static void launch(const queue& q, const launch_info& info, const range<Shape::dimensions>&, const Shape& shape,
                      const Body& body) {
+    if constexpr (IsCooperative) {
+      require_resident(info, q.get_device().info(), limits<Form, Width>(q, info, shape, body).resident_groups);
+    }
     const std::uint32_t width = Width != 0 ? Width : q.get_device().info().default_sub_group_size;
     const std::size_t columns = keeps_rows<Shape, Body>(width) ? shape.extents()[Shape::dimensions - 1] : shape.size();
     const std::size_t blocks = ceil_div(info.local_bytes, sizeof(local_block));
     submit(q, info, columns, [=](sycl::handler& commands, const gpu::grid_part& part, const sycl::nd_range<3>& items) {
       const sycl::local_accessor<local_block> local{blocks, commands};
-      commands.parallel_for(items, kernel<File, Width, Shape, Body>{part, shape, body, local});
+      commands.parallel_for(items, kernel<File, IsCooperative, Width, Shape, Body>{{}, part, shape, body, local});
     });
   }
 
   template <kernel_form Form, std::uint32_t Width, class Shape, class Body>
   static kernel_limits limits(const queue& q, const launch_info& info, const Shape&, const Body&) {
     static_cast<void>(&launch<Form, Width, Shape, Body>);  // only a launch makes the compiler emit the kernel
-    return sycl_backend::limits(q, info, sycl::get_kernel_id<kernel<File, Width, Shape, Body>>());
+    return sycl_backend::limits(q, info, sycl::get_kernel_id<kernel<File, IsCooperative, Width, Shape, Body>>());
   }
+};
+
+template <unsigned long long File>
+struct launcher : basic_launcher<File, false> {
+  using cooperative = basic_launcher<File, true>;
 };
 
 }  // namespace heddle::detail::sycl_backend

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace heddle::detail {
@@ -9,6 +10,8 @@ namespace heddle::detail {
 struct simt_state {
   std::uint32_t scratch_half = 0;
   std::uint32_t copies = 0;  ///< asynchronous copies started
+  std::uint32_t root_half = 0;
+  std::byte* root_memory = nullptr;  ///< what the groups of a cooperative launch share; otherwise null
 };
 
 }  // namespace heddle::detail

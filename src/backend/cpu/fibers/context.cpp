@@ -30,6 +30,7 @@ void context::switch_announced(context& next) {
 #ifdef HEDDLE_USE_UCONTEXT
   // AddressSanitizer's own swapcontext would wipe what it knows of the next stack.
   volatile bool resumed = false;
+  note_stack_pointer();
   getcontext(&state_);
   if (!resumed) {
     resumed = true;

@@ -33,11 +33,15 @@ public:
   void switch_to(context& next) {
     if (sanitizers::follow_stacks()) return switch_announced(next);
 #ifdef HEDDLE_USE_UCONTEXT
+    note_stack_pointer();
     swapcontext(&state_, &next.state_);
 #else
     heddle_switch_stack(&stack_pointer_, next.stack_pointer_);
 #endif
   }
+
+  /// All its frames lie above this.
+  std::byte* stack_pointer() const { return static_cast<std::byte*>(stack_pointer_); }
 
   /// Fetches the saved registers and the frame above them.
   void prefetch() const {
@@ -56,6 +60,7 @@ private:
 #ifdef HEDDLE_USE_UCONTEXT
   static void start(unsigned high, unsigned low);
   static void leave_for(context& next) { setcontext(&next.state_); }
+  [[gnu::noinline]] void note_stack_pointer() { stack_pointer_ = __builtin_frame_address(0); }
 
   ucontext_t state_{};
   void (*entry_)(void*) = nullptr;
@@ -65,9 +70,8 @@ private:
     void* unused = nullptr;
     heddle_switch_stack(&unused, next.stack_pointer_);
   }
-
-  void* stack_pointer_ = nullptr;
 #endif
+  void* stack_pointer_ = nullptr;
   sanitizers::stack_record* record_ = nullptr;  ///< of the stack it is suspended on, under a sanitizer
 };
 

@@ -212,7 +212,7 @@ const stack* scheduler::overflowed_stack(const void* address) const {
   return found != stacks_.end() ? *found : nullptr;
 }
 
-void scheduler::release_stacks() {
+void scheduler::reset() {
   has_cuda_rules_ = false;
   if (group_ == nullptr) return;
   group_ = nullptr;
@@ -223,7 +223,45 @@ void scheduler::release_stacks() {
   if (std::exchange(lanes_yielded_, 0) != 0) yielded_ = {};
   parked_count_ = 0;
   stacks_in_use_ = 0;
+}
+
+void scheduler::release_stacks() {
+  reset();
+  frames_.clear();
   return_stacks(stacks_);
+}
+
+/// No lane waits for its sub-group, as the whole group has met. A context that is out of date can only add to the copy.
+void scheduler::move_to(snapshot& saved, stack& base, const context& computing) {
+  const auto top_of = [](const auto& entry) { return entry.first->top(); };
+  if (frames_.size() != stacks_.size() + 1) {
+    frames_.assign(1, {&base, nullptr});
+    for (stack* const s : stacks_) frames_.emplace_back(s, nullptr);
+    std::ranges::sort(frames_, {}, top_of);
+  }
+  for (auto& [s, lowest] : frames_) lowest = s->top();
+  const auto include = [&](const context& suspended) {
+    std::byte* const frame = suspended.stack_pointer();
+    const auto found = std::ranges::lower_bound(frames_, frame, {}, top_of);
+    if (found != frames_.end() && frame >= found->first->bottom()) found->second = std::min(found->second, frame);
+  };
+
+  include(computing);
+  saved.add(has_cuda_rules_, running_, *running_);
+  if (group_ != nullptr) {
+    saved.add(group_, size_, width_, width_bits_, started_, ready_, first_arrived_, last_arrived_, arrived_, finish_,
+              plain_loop_, next_, parked_count_, stacks_in_use_);
+    saved.add_array(fibers_.data(), size_);
+    saved.add_array(records_.data(), size_);
+    saved.add_array(parked_.data(), parked_count_);
+    include(plain_loop_);
+    for (std::uint32_t i = 0; i < size_; ++i) include(fibers_[i].suspended);
+    for (std::uint32_t i = 0; i < parked_count_; ++i) include(parked_[i]);
+  }
+  for (const auto& [s, lowest] : frames_) {
+    if (lowest != s->top()) saved.add_frames(*s, lowest);
+  }
+  reset();
 }
 
 /// Apart, so that the usual path saves no registers.

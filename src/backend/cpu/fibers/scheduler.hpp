@@ -5,6 +5,7 @@
 #include <heddle/backend/cpu/fibers/runtime.hpp>
 
 #include "backend/cpu/fibers/context.hpp"
+#include "backend/cpu/fibers/snapshot.hpp"
 
 namespace heddle::detail::cpu {
 
@@ -31,7 +32,7 @@ public:
 
   /// The running item's. Before `adopt`, the plain loop's items share one.
   void*& item_context() { return running_->item_context; }
-  /// Holds until `release_stacks`.
+  /// Holds until `reset`.
   void use_cuda_rules() { has_cuda_rules_ = true; }
   bool has_cuda_rules() const { return has_cuda_rules_; }
 
@@ -39,8 +40,13 @@ public:
   std::size_t running_group() const { return group_->linear_id; }
   /// The fiber stack whose guard holds `address`, if any. Safe in a signal handler.
   const stack* overflowed_stack(const void* address) const;
-  /// Gives the stacks back, and drops any fibers that a fault left on them.
+  /// Drops any fibers that a fault left on the stacks.
+  void reset();
+  /// The same, and gives the stacks back.
   void release_stacks();
+  /// Moves a group that is in the middle of a collective of all its items to `saved`, and resets. Its plain loop runs
+  /// on `base`, and the code that computes the collective is suspended in `computing`.
+  void move_to(snapshot& saved, stack& base, const context& computing);
 
 private:
   static constexpr std::uint32_t max_sub_groups = max_group_items / 4;
@@ -117,6 +123,8 @@ private:
 
   std::vector<stack*> stacks_;
   std::size_t stacks_in_use_ = 0;
+  /// For `move_to`: all stacks in the order of their addresses, each with its lowest frame.
+  std::vector<std::pair<stack*, std::byte*>> frames_;
 };
 
 }  // namespace heddle::detail::cpu

@@ -251,4 +251,18 @@ void launch::run(const footprint& reads, std::optional<launch_clock::time_point>
   core_arbiter::get().run(*this, reads, alone_until);
 }
 
+void launch::stop_the_others(std::atomic<bool>& given_up) const {
+  using namespace std::chrono;
+  const auto deadline = steady_clock::now() + seconds{1};
+  for (const core_slot& other : core_slots()) {
+    while (other.working_on == this) {
+      if (steady_clock::now() > deadline) {
+        given_up = true;
+        if (const pthread_t thread = other.thread; other.working_on == this) worker::interrupt(thread);
+      }
+      std::this_thread::sleep_for(microseconds{200});
+    }
+  }
+}
+
 }  // namespace heddle::detail::cpu

@@ -68,6 +68,10 @@ protected:
   virtual bool work(core_slot& place, part own) noexcept = 0;
   virtual bool has_more() const = 0;
 
+  /// For the thread that met a fault. The others stop after their chunk, unless they spin on the group that failed. So
+  /// it sets `given_up` for any that take long, and interrupts them.
+  void stop_the_others(std::atomic<bool>& given_up) const;
+
 private:
   friend class core_arbiter;
 

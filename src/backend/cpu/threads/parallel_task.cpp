@@ -1,3 +1,4 @@
+#include "backend/cpu/threads/cooperative.hpp"
 #include "backend/cpu/threads/shared_work.hpp"
 
 namespace heddle::detail::cpu {
@@ -5,6 +6,7 @@ namespace heddle::detail::cpu {
 void parallel_task::run() {
   const stack_claim stacks{std::min<std::size_t>(core_count(), plan_.units), plan_.fibers};
   const std::size_t members = stacks.threads();
+  if (plan_.is_cooperative) return run_cooperative(*this, static_cast<std::uint32_t>(members));
 
   auto* const shares = static_cast<share*>(__builtin_alloca_with_align(members * sizeof(share), 8 * alignof(share)));
   std::uninitialized_default_construct_n(shares, members);

@@ -109,19 +109,21 @@ public:
 
   void run() override {
     std::size_t threads = 1, fibers = 0;
+    bool has_cooperative = false;
     for (const auto& next : *launches_) {
       next->rewind();
+      has_cooperative = has_cooperative || next->work().is_cooperative;
       fibers = std::max<std::size_t>(fibers, next->work().fibers);
       if (!sequence_work::is_for_one_thread(next->work())) threads = std::max(threads, next->work().units);
     }
     threads = std::min<std::size_t>(threads, core_count());
-    if (threads == 1) return run_one_by_one();
+    if (threads == 1 || has_cooperative) return run_one_by_one();
     const stack_claim stacks{threads, fibers};
     sequence_work{*launches_, static_cast<std::uint32_t>(stacks.threads())}.complete(*faults_);
   }
 
 private:
-  /// None is expected to need other threads, but each may call them.
+  /// Each calls other threads for itself, if it needs them.
   void run_one_by_one() {
     for (const auto& next : *launches_) {
       try {

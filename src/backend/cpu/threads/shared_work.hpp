@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <bit>
 #include <heddle/backend/cpu/task.hpp>
-#include <thread>
 
 #include "backend/cpu/threads/cores.hpp"
 #include "backend/cpu/threads/float_modes.hpp"
@@ -176,24 +175,9 @@ private:
     place.working_on.store(nullptr, std::memory_order_relaxed);
     if (failure && !failed_.exchange(true)) {
       failure_ = std::move(failure);
-      stop_the_others();
+      stop_the_others(given_up_);
     }
     return !self.left_early;
-  }
-
-  /// They stop after their chunk, unless they spin on the group that failed. So any that take long are interrupted.
-  void stop_the_others() {
-    using namespace std::chrono;
-    const auto deadline = steady_clock::now() + seconds{1};
-    for (const core_slot& other : core_slots()) {
-      while (other.working_on == this) {
-        if (steady_clock::now() > deadline) {
-          given_up_ = true;
-          if (const pthread_t thread = other.thread; other.working_on == this) worker::interrupt(thread);
-        }
-        std::this_thread::sleep_for(microseconds{200});
-      }
-    }
   }
 
   const parallel_task& task_;

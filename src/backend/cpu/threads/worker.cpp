@@ -76,14 +76,50 @@ worker::worker() {}  // NOLINT(modernize-use-equals-default): leaves the local m
 worker& worker::current() { return *running_worker; }
 
 std::optional<kernel_failure> worker::run(const job& work) {
-  catch_overflows_on_this_thread();
-  catch_exit_on_this_thread();
+  start(work);
+  std::optional<kernel_failure> failure = enter();
+  fibers_.release_stacks();
+  return failure;
+}
+
+std::optional<kernel_failure> worker::take_turn(const job& work, resident_group& group) {
+  if (resident_ != &group) {
+    if (resident_ != nullptr && resident_->waits_at != nullptr) {
+      resident_->saved.add(own_);
+      fibers_.move_to(resident_->saved, *stack_, own_);  // NOLINT(bugprone-unchecked-optional-access)
+    }
+    fibers_.reset();
+    group.saved.restore();
+    resident_ = &group;
+  }
+  if (std::exchange(group.waits_at, nullptr) == nullptr) start(work);
+  return enter();
+}
+
+void worker::end_turn(const char* waits_at) {
+  resident_->waits_at = waits_at;
+  on_own_stacks_.store(false, std::memory_order_relaxed);
+  own_.switch_to(caller_);
+  on_own_stacks_.store(true, std::memory_order_relaxed);
+}
+
+void worker::release_groups() {
+  resident_ = nullptr;
+  fibers_.release_stacks();
+}
+
+void worker::start(const job& work) {
   const std::size_t stack_bytes = std::max(least_worker_stack_bytes, work.item_stack_bytes);
   if (!stack_ || stack_->size() < stack_bytes) stack_.emplace(stack_bytes);
 
   job_ = work;
-  running_worker = this;
   own_.prepare<main>(*stack_, this);
+}
+
+std::optional<kernel_failure> worker::enter() {
+  catch_overflows_on_this_thread();
+  catch_exit_on_this_thread();
+  running_worker = this;
   caller_.switch_to(own_);
   running_worker = nullptr;
 
@@ -91,7 +127,6 @@ std::optional<kernel_failure> worker::run(const job& work) {
   overflowed_ = nullptr;
   if (illegal_address_) failure_ = {errc::kernel_fault, concat("it touched the illegal address ", *illegal_address_)};
   illegal_address_.reset();
-  fibers_.release_stacks();
   return std::exchange(failure_, std::nullopt);
 }
 

@@ -99,6 +99,7 @@ struct fiber_backend {
   static constexpr execution runs_on = execution::fibers;
   static constexpr std::uint32_t width = Width;
   using collectives = item_collectives;
+  using root = root_primitives;
 
   item_group_state* state;
 

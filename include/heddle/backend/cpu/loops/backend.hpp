@@ -57,6 +57,7 @@ struct loop_backend {
   static constexpr execution runs_on = execution::loops;
   static constexpr std::uint32_t width = Width;
   using collectives = loop_collectives;
+  using root = root_primitives;
 
   loop_state* state;
   global_ids ids;
