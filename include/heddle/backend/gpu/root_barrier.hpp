@@ -16,8 +16,11 @@ struct root_primitives {
     constexpr auto scope = memory_scope::device;
     const std::uint32_t addend = place.index == 0 ? top - static_cast<std::uint32_t>(place.count - 1) : 1;
     const auto before = Target::template fetch<atomic_op::add>(counter, addend, memory_order::release, scope);
-    while (((Target::load(counter, memory_order::acquire, scope) ^ before) & top) == 0) {
+    // Polls delay the sums that have yet to arrive, so none starts before this group's own has come back.
+    for (std::uint32_t now = before + addend; ((now ^ before) & top) == 0;) {
+      now = Target::load(counter, memory_order::relaxed, scope);
     }
+    Target::load(counter, memory_order::acquire, scope);  // quicker than a fence
   }
 
   template <class Target = target>

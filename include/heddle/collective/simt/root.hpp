@@ -30,9 +30,12 @@ struct simt_root {
       totals[place.index] = own;
       team.backend.wait_for_groups(arrivals, place);
     }
-    team_barrier(team);
-    const T* const rest = totals + 1;
-    return team_joint_reduce<T>(team, rest, place.count - 1, totals[0], op);
+    if constexpr (known_operator<Op, T>) {
+      return team_joint_reduce<T>(team, totals, place.count, neutral<Op, T>(), op);  // which begins with a barrier
+    } else {
+      team_barrier(team);
+      return team_joint_reduce<T>(team, totals + 1, place.count - 1, totals[0], op);
+    }
   }
 
 private:
