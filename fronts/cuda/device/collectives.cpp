@@ -51,10 +51,7 @@ HEDDLE_FN void grid_barrier() {
   if (!this_thread().is_cooperative) {
     fail_kernel(cudaErrorLaunchFailure, "a grid synchronises only if cudaLaunchCooperativeKernel launched it");
   }
-  const uint3 grid = this_thread().built_ins[3];
-  block_barrier();
-  if (thread_rank() == 0) wait_for_other_blocks(std::size_t{grid.x} * grid.y * grid.z);
-  block_barrier();
+  team_root_barrier(this_thread().block, {});  // a CPU's barrier does not need the block's place
 }
 
 HEDDLE_FN void warp_barrier(unsigned mask) {

@@ -47,7 +47,5 @@ void register_checked_build();
 
 /// Ends the running kernel. From then on every call of the API gives `error`.
 [[noreturn]] void fail_kernel(cudaError_t error, const char* message);
-/// One thread of each of the `blocks` of a cooperative launch calls it.
-void wait_for_other_blocks(std::size_t blocks) noexcept;
 
 }  // namespace heddle::detail::cuda_front

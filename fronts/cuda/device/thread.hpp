@@ -87,7 +87,8 @@ range<N> folded(dim3 extents) {
 
 template <int N, class Body>
 void launch_as(const queue& q, const char* name, const launch& work) {
-  const grid blocks{folded<N>(work.grid), folded<N>(work.block), sub_group_size<warp_size>};
+  const grid blocks{folded<N>(work.grid), folded<N>(work.block), sub_group_size<warp_size>,
+                    cooperative_option{work.is_cooperative}};
   const auto kernel = named(name, cuda_kernel<N, Body>{work});
 #ifdef HEDDLE_DETAIL_CHECKED
   q.parallel_for(blocks, kernel);  // the checker sets each shared variable apart

@@ -26,7 +26,6 @@ std::atomic<size_t>& limit_of(cudaLimit limit) {
 cudaDeviceProp properties_of(int device) {
   require_device(device);
   const heddle::device_info& cpu = heddle::device::find("cpu").info();
-  const bool cooperative = !is_checked_build();  // the checker runs blocks one after another
   cudaDeviceProp all{};
   std::snprintf(all.name, sizeof all.name, "%s", cpu.name.c_str());
   all.totalGlobalMem = cpu.memory;

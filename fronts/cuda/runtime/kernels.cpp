@@ -1,8 +1,6 @@
 // The kernels that the program has, and their launches.
-#include <atomic>
 #include <cstring>
 #include <span>
-#include <thread>
 #include <unordered_map>
 
 #include "device/thread.hpp"
@@ -91,13 +89,12 @@ void start(const void* stub, const configuration& asked, void** arguments, bool 
       kernel.parameters.empty() ? 0 : kernel.parameters.back().offset + kernel.parameters.back().bytes;
   if (bytes <= launch::inline_bytes) {
     pack(work.arguments);
-    return submit(asked.stream, [=, name = kernel.name](const queue& q) { run(q, name, work); }, is_cooperative);
+    return submit(asked.stream, [=, name = kernel.name](const queue& q) { run(q, name, work); });
   }
   const auto packed = std::make_shared<std::vector<std::byte>>(bytes);
   pack(packed->data());
-  submit(
-      asked.stream, [=, name = kernel.name](const queue& q) { run_with_long_arguments(q, run, name, work, packed); },
-      is_cooperative);
+  submit(asked.stream,
+         [=, name = kernel.name](const queue& q) { run_with_long_arguments(q, run, name, work, packed); });
 }
 
 }  // namespace
@@ -114,17 +111,6 @@ void heddle_cuda_register_kernel(const void* stub, const char* name, kernel_body
                           max_threads,
                           {parameters, parameter_count},
                           default_shared_bytes - std::min<std::size_t>(static_shared_bytes, default_shared_bytes)};
-}
-
-void wait_for_other_blocks(std::size_t blocks) noexcept {
-  static std::atomic<std::size_t> arrived{0}, round{0};  // cooperative launches run alone
-  const std::size_t own_round = round;
-  if (++arrived == blocks) {
-    arrived = 0;
-    ++round;
-  }
-  while (round == own_round && sticky_error() == cudaSuccess) std::this_thread::yield();
-  if (round == own_round) --arrived;  // another block has failed
 }
 
 }  // namespace heddle::detail::cuda_front
@@ -163,15 +149,12 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   return call([&] { start(kernel, {grid, block, shared_bytes, stream}, arguments, false); });
 }
 
-/// Each block needs a core to itself, so the launch waits until no other kernel runs.
+/// It takes more blocks than the occupancy promises, for programs that were written for a large GPU.
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
   return call([&] {
-    const size_t most_blocks = is_checked_build() ? 1 : multiprocessors();
+    const size_t most_blocks = heddle::detail::limits_of_device(default_queue(), true).resident_groups;
     require(volume(grid) <= most_blocks, cudaErrorCooperativeLaunchTooLarge);
-    static std::mutex alone;
-    const std::lock_guard lock{alone};
-    synchronize_device();
     start(kernel, {grid, block, shared_bytes, stream}, arguments, true);
   });
 }

@@ -236,11 +236,13 @@ __global__ void rotate_between_blocks(int* values) {
 TEST(a_cooperative_launch_synchronises_its_grid) {
   cudaDeviceProp device;
   cudaGetDeviceProperties(&device, 0);
-  const int blocks = device.cooperativeLaunch ? device.multiProcessorCount : 1;
+  const int blocks = 3 * device.multiProcessorCount;
+  EXPECT_EQ(device.cooperativeLaunch, 1);
   const test::array<int> values(blocks * 40);
   int* data = values.get();
   void* arguments[] = {&data};
   EXPECT_EQ(cudaLaunchCooperativeKernel((void*)rotate_between_blocks, blocks, 40, arguments), cudaSuccess);
+  EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
   for (int i = 0; i < blocks * 40; ++i) EXPECT_EQ(values[i], (i + 99) % (blocks * 40));
   EXPECT_EQ(cudaLaunchCooperativeKernel((void*)rotate_between_blocks, 1 << 20, 40, arguments),
             cudaErrorCooperativeLaunchTooLarge);

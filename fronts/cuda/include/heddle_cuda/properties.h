@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 // X(field of cudaDeviceProp, its type, its cudaDevAttr, its value). The limits are an H100's. `cpu` is heddle's
-// device_info, and `cooperative` says whether blocks can wait for each other.
+// device_info.
 #define HEDDLE_CUDA_PROPERTIES(X)                                                    \
   X(major, int, ComputeCapabilityMajor, 7)                                           \
   X(minor, int, ComputeCapabilityMinor, 5)                                           \
@@ -46,7 +46,7 @@
   X(pageableMemoryAccess, int, PageableMemoryAccess, 0)                              \
   X(hostNativeAtomicSupported, int, HostNativeAtomicSupported, 1)                    \
   X(memoryPoolsSupported, int, MemoryPoolsSupported, 1)                              \
-  X(cooperativeLaunch, int, CooperativeLaunch, cooperative)
+  X(cooperativeLaunch, int, CooperativeLaunch, 1)
 
 struct cudaDeviceProp {
   char name[256];
