@@ -32,12 +32,17 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")  # where one program holds both wid
   set_tests_properties(plugin.random_kernels PROPERTIES COST 30)
 endif()
 
-# Each takes minutes, so `make test` has none. A level comes with the instruction set that it is to use.
+# Each takes minutes, so `make test` has none. A level comes with the instruction set that it is to use. With
+# HEDDLE_QUICK_TESTS, the suite's files are dealt out among the levels.
 set(HEDDLE_PLUGIN_CONFORMANCE "" CACHE STRING "Options to run the conformance suite with through the plug-in: -O0;-O2 -march=native")
+list(LENGTH HEDDLE_PLUGIN_CONFORMANCE levels)
+set(turn 0)
 foreach(options IN LISTS HEDDLE_PLUGIN_CONFORMANCE)
+  math(EXPR turn "${turn} + 1")
   separate_arguments(options UNIX_COMMAND ${options})
   list(GET options 0 level)
   add_test(NAME plugin.conformance${level} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/conformance.sh ${CMAKE_CURRENT_BINARY_DIR}/level${level}
+           $<IF:$<BOOL:${HEDDLE_QUICK_TESTS}>,${turn}~${levels},1~1>
            "$<TARGET_FILE:heddle-test-support> $<TARGET_FILE:GTest::gtest>" ${driver} ${options})
   set_tests_properties(plugin.conformance${level} PROPERTIES COST 100)
 endforeach()

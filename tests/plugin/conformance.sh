@@ -1,14 +1,15 @@
 #!/usr/bin/env bash
-# conformance.sh FOLDER LIBRARIES DRIVER OPTION...: builds the conformance suite and the CPU's tests of
-# errors through the plug-in, and runs them. It fails if a kernel was left on fibers.
+# conformance.sh FOLDER SHARE LIBRARIES DRIVER OPTION...: builds the conformance suite and the CPU's tests of errors
+# through the plug-in, and runs them. It fails if a kernel was left on fibers. A SHARE of 2~4 takes every fourth file,
+# from the second on.
 set -euo pipefail
-tests=$(dirname "$0")/.. folder=$1 libraries=$2
-shift 2
+tests=$(dirname "$0")/.. folder=$1 share=$2 libraries=$3
+shift 3
 mkdir -p "$folder"
 
 # One file, so that the headers are compiled once.
 printf '#include "%s"\n' "$tests"/conformance/*.cpp "$tests"/cpu/{collectives,faults}.cpp "$tests"/plugin/widened.cpp |
-  grep -v unoptimised >"$folder/suite.cpp"
+  grep -v unoptimised | sed -n "${share}p" >"$folder/suite.cpp"
 
 status=0
 # shellcheck disable=SC2086  # a list
