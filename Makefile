@@ -19,10 +19,11 @@ endef
 .PHONY: demo test bench clean
 .NOTPARALLEL:
 
-demo:  # clusters a generated event on the best device, and verifies the result
+demo:  # clusters a generated event on the best device; then runs a CUDA program on the CPU, and checks a racy one
 	@tools/prerequisites.sh
 	$(call configure_and_build,demo)
 	build/demo/bin/heddle-clusters
+	@tools/demo.sh build/demo
 
 test:
 	@tools/prerequisites.sh --tests

@@ -18,4 +18,8 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 else()
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, libstdc++6, libomp-dev")
 endif()
+if(TARGET heddle-driver)  # the plug-in loads in no other clang
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", python3 (>= 3.10), clang-${HEDDLE_CLANG_MAJOR}")
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libomp-${HEDDLE_CLANG_MAJOR}-dev")
+endif()
 include(CPack)

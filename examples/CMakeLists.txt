@@ -22,3 +22,10 @@ if(HEDDLE_BACKEND STREQUAL "cuda" AND TARGET CUDA::cublas AND NOT HEDDLE_CHECKED
 endif()
 
 add_subdirectory(python)
+
+# What `make demo` builds. The programs in cuda/ and sycl/ are built by heddle-c++, there and in tests/package.
+add_custom_target(heddle-demo)
+add_dependencies(heddle-demo heddle-clusters heddle-info)
+if(TARGET heddle-driver)
+  add_dependencies(heddle-demo heddle-driver)
+endif()

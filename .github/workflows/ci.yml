@@ -19,6 +19,8 @@ jobs:
     steps:
       - run: apt-get update -qq && apt-get install -qq --no-install-recommends git ca-certificates
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # .ci/released takes programs from earlier commits
       - run: echo "CUDA_PREFIX=$(.ci/conda cuda cuda-nvcc-impl=13.0 cuda-cudart-dev cuda-cudart-static)" >>"$GITHUB_ENV"
       - run: PATH=$PATH:$CUDA_PREFIX/bin .ci/run
       - uses: actions/upload-artifact@v4

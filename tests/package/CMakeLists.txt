@@ -24,7 +24,8 @@ foreach(way find_package fetch_content cpack)
   add_test(NAME package.${way}
            COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${generator}
                    -DCXX=${CMAKE_CXX_COMPILER} -DCXX_FLAGS=${CMAKE_CXX_FLAGS} -DLIBDIR=${CMAKE_INSTALL_LIBDIR}
-                   -DPROGRAMS=${HEDDLE_EXAMPLES} -DCONFIG=$<CONFIG> -P ${CMAKE_CURRENT_SOURCE_DIR}/${way}.cmake)
+                   -DPROGRAMS=${HEDDLE_EXAMPLES} -DCUDA_FRONT=$<TARGET_EXISTS:heddle-cuda> -DQUICK=${HEDDLE_QUICK_TESTS}
+                   -DCONFIG=$<CONFIG> -P ${CMAKE_CURRENT_SOURCE_DIR}/${way}.cmake)
   set_tests_properties(package.${way} PROPERTIES TIMEOUT 900 COST 30 LABELS package)
 endforeach()
 

@@ -1,4 +1,4 @@
-# The tarball and the Debian package, each unpacked and used through pkg-config.
+# The tarball and the Debian package, each unpacked and used through pkg-config and heddle-c++.
 include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 
 run(${CMAKE_CPACK_COMMAND} --config ${BUILD}/CPackConfig.cmake -C ${CONFIG} -B ${work})
@@ -20,4 +20,20 @@ foreach(prefix IN LISTS prefixes ITEMS ${work}/deb/usr)
   expect_output("^512 512 512 464" ${CMAKE_COMMAND} -E env HEDDLE_DEVICE=cpu
                 --modify LD_LIBRARY_PATH=path_list_prepend:${prefix}/${LIBDIR} ${work}/first)
 endforeach()
+
+# Each kind of program, through heddle-c++. The two packages hold the same files, so they share the work.
+if(CUDA_FRONT)
+  run(${work}/deb/usr/bin/heddle-c++ -O1 ${SOURCE}/examples/cuda/sum.cu -o cuda)
+  expect_output("= 50005000\n" ${work}/cuda)
+  run(${prefixes}/bin/heddle-c++ -O0 -fsycl ${SOURCE}/examples/sycl/sum.cpp -o sycl)
+  expect_output("= 50005000\n" ${work}/sycl)
+
+  file(GLOB_RECURSE in_tarball RELATIVE ${prefixes} ${prefixes}/*)
+  file(GLOB_RECURSE in_deb RELATIVE ${work}/deb/usr ${work}/deb/usr/*)
+  file(ARCHIVE_EXTRACT INPUT ${work}/deb/control.tar.gz DESTINATION ${work}/deb)
+  file(STRINGS ${work}/deb/control needs REGEX "^Depends:")
+  if(NOT in_tarball STREQUAL in_deb OR NOT needs MATCHES "python3.*clang-[0-9]+")
+    message(FATAL_ERROR "the packages' files differ, or this lacks what heddle-c++ needs: ${needs}")
+  endif()
+endif()
 file(REMOVE_RECURSE ${work})

@@ -10,7 +10,9 @@ set(sources CMakeLists.txt LICENSE cmake include ${folders} ${fronts})
 run(${git} -C ${SOURCE} --work-tree=. add ${sources})
 run(${git} --work-tree=${SOURCE} commit --quiet --no-verify --message=heddle)
 
-try_outside_project(-C ../back_end.cmake -DHEDDLE_URL=file://${work}/heddle.git -DBUILD_SHARED_LIBS=ON -DBUILD_TESTING=ON)
+# The fronts need both plug-ins to be built again, which takes a minute.
+try_outside_project(-C ../back_end.cmake -DHEDDLE_URL=file://${work}/heddle.git -DBUILD_SHARED_LIBS=ON -DBUILD_TESTING=ON
+                    -DWITHOUT_FRONTS=${QUICK})
 file(GLOB runtime ${work}/build/_deps/heddle-build/src/libheddle.so)
 if(NOT runtime)
   message(FATAL_ERROR "BUILD_SHARED_LIBS made no libheddle.so")
