@@ -62,8 +62,10 @@ heddle_driver_setting(check_options -DHEDDLE_DETAIL_CHECKED ${CLANG_options})
 heddle_driver_setting(gnu_check_options ${GNU_options})
 heddle_driver_setting(check_link_options $<TARGET_PROPERTY:heddle-check,INTERFACE_LINK_OPTIONS>)
 
-# What libheddle itself needs.
-set(dependencies -pthread)
+# What libheddle itself needs, and the folders in which this build was told to look for it.
+separate_arguments(dependencies NATIVE_COMMAND "${CMAKE_EXE_LINKER_FLAGS}")
+list(FILTER dependencies INCLUDE REGEX "^-L.|^-Wl,-rpath[,=]")
+list(APPEND dependencies -pthread)
 if(HEDDLE_TBB)
   list(APPEND dependencies -ltbb)
 elseif(NOT BUILD_SHARED_LIBS)

@@ -34,11 +34,16 @@ requirements:
 
 tests:
   - script:
+      - set -e
       - heddle-clusters
-      - heddle-c++ examples/first.cpp && ./a.out | grep '^512 512 512 464'
-      - heddle-c++ examples/cuda/sum.cu && ./a.out | grep 50005000
-      - heddle-c++ -fsycl examples/sycl/sum.cpp && ./a.out | grep 50005000
-      - heddle-c++ --check examples/cuda/racy.cu && { ./a.out 2>&1 || true; } | grep 'data race'
+      - heddle-c++ examples/first.cpp
+      - ./a.out | grep '^512 512 512 464'
+      - heddle-c++ examples/cuda/sum.cu
+      - ./a.out | grep 50005000
+      - heddle-c++ -fsycl examples/sycl/sum.cpp
+      - ./a.out | grep 50005000
+      - heddle-c++ --check examples/cuda/racy.cu
+      - (./a.out 2>&1 || true) | grep 'data race'
     files:
       source: [examples/first.cpp, examples/cuda, examples/sycl]
 
