@@ -72,7 +72,14 @@ public:
 
   /// Does all the work, and gives the fault that ended it, if any.
   const std::optional<kernel_failure>& complete() {
-    run({&task_, batches_.data()}, std::nullopt);
+    const parallel_task::plan& plan = task_.work();
+    const launch_cost cost{reinterpret_cast<const void*>(plan.run_units), plan.signature, plan.units};
+    const auto start = launch_clock::now();
+    if (const auto time = cost.time_alone(); time && members > 1) alone_until_ = start + *time;
+    run({&task_, batches_.data()}, alone_until_);
+    launch_clock::duration worked{0};
+    for (const batch& b : batches_) worked += b.worked;
+    if (!failure_ && members > 1) cost.record(worked, launch_clock::now() - start);
     return failure_;
   }
 
@@ -97,6 +104,7 @@ private:
     std::atomic<std::uint64_t> next_phase{0};  ///< the first that no thread has claimed
     std::span<group> groups;
     borrowed_worker runner;
+    launch_clock::duration worked{0};
   };
 
   bool has_more() const override { return phase_.load(std::memory_order_relaxed) != ended; }
@@ -105,7 +113,9 @@ private:
     place.thread.store(pthread_self(), std::memory_order_relaxed);
     std::optional<float_modes_scope> modes;
     if (own.is_helper) modes.emplace(modes_);
-    const auto should_leave = [&] { return own.is_helper && owner_waits_for_slot(); };
+    const auto should_leave = [&] {
+      return own.is_alone ? launch_clock::now() > alone_until_ : own.is_helper && owner_waits_for_slot();
+    };
 
     // While all threads are here, each keeps its batch in its cache, and need not look at the others'.
     bool stood_in = !own.is_in_region;
@@ -156,6 +166,7 @@ private:
 
   std::optional<kernel_failure> run_batch(batch& b, std::uint64_t phase) {
     const parallel_task::plan& plan = task_.work();
+    const auto start = launch_clock::now();
     for (group& g : b.groups) {
       if (!has_more()) return std::nullopt;
       g.values = values_.of_phase(phase);
@@ -163,6 +174,7 @@ private:
       if (auto failure = b.runner->take_turn(job, g)) return failure;
       if (auto failure = compare(b.groups.front(), g)) return failure;
     }
+    b.worked += launch_clock::now() - start;
     if (!has_more() || unfinished_.fetch_sub(1, std::memory_order_acq_rel) != 1) return std::nullopt;
 
     for (const batch& other : batches_) {
@@ -189,6 +201,7 @@ private:
   std::vector<group> groups_;
   std::vector<batch> batches_;
   const float_modes modes_;  ///< the owner's
+  std::optional<launch_clock::time_point> alone_until_;
   std::atomic<bool> given_up_{false};
   std::optional<kernel_failure> failure_;
   alignas(64) std::atomic<std::uint32_t> unfinished_;  ///< batches, in this phase
