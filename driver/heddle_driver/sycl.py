@@ -11,8 +11,12 @@ from .request import Request
 PREDEFINED = ("-DSYCL_IMPLEMENTATION_HEDDLE=1", "-DSYCL_LANGUAGE_VERSION=202012L")
 
 # These choose devices, or tune their compilers. An empty toolchain is what a Makefile gives when none is set.
-IGNORED = re.compile(r"-f(no-)?sycl.*|-fp-model=.*|--gcc-toolchain=")
-IGNORED_WITH_VALUE = re.compile(r"-Xsycl-target-.*|-Xs")
+IGNORED = re.compile(
+    r"-f(no-)?sycl.*|-sycl-std=.*|-fp-model=.*|-fpreview-breaking-changes|-flink-huge-device-code|--offload-.*"
+    r"|--gcc-toolchain="
+)
+IGNORED_WITH_VALUE = re.compile(r"-Xsycl-target-.*|-Xs|-Xarch_device|-fp-model")
+RESPELLED = {"-qopenmp": "-fopenmp", "-fiopenmp": "-fopenmp", "-xHost": "-march=native", "-xhost": "-march=native"}
 OLD_STANDARD = re.compile(r"-std=(c|gnu)\+\+(11|14|17|1y|1z)")
 
 
@@ -28,6 +32,8 @@ def for_clang(request: Request) -> Request:
             next(items, None)
         elif old := OLD_STANDARD.fullmatch(item[0]):
             kept.append(f"-std={old[1]}++20")
+        elif item[0] in RESPELLED:
+            kept.append(RESPELLED[item[0]])
         elif not IGNORED.fullmatch(item[0]):
             kept += item
     return replace(request, arguments=tuple(kept))

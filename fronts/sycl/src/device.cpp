@@ -98,7 +98,11 @@ std::vector<aspect> aspects::answer() {
                   usm_host_allocations,
                   usm_atomic_host_allocations,
                   usm_shared_allocations,
-                  usm_atomic_shared_allocations};
+                  usm_atomic_shared_allocations,
+                  ext_oneapi_ballot_group,
+                  ext_oneapi_fixed_size_group,
+                  ext_oneapi_opportunistic_group,
+                  ext_oneapi_tangle_group};
   if (!detail::program_is_checked) all.push_back(usm_system_allocations);
   return all;
 }

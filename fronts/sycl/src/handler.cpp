@@ -105,7 +105,7 @@ detail::kernel_resources handler::prepare(const heddle::detail::any_range& globa
   }
   if (width > detail::native_width)
     detail::throw_error(errc::kernel_not_supported,
-                        "reqd_sub_group_size must be 4, 8, 16 or 32, and no template parameter");
+                        "a sub-group has 4, 8, 16 or 32 items, and reqd_sub_group_size takes no template parameter");
   if (impl_.local_bytes > device.max_local_memory) {
     throw exception{errc::memory_allocation, to_string(impl_.local_bytes) +
                                                  " bytes of local memory were asked for, but a group has " +

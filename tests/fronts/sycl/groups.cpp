@@ -1,6 +1,7 @@
 #include "common.hpp"
 
 namespace oneapi = sycl::ext::oneapi;
+namespace experimental = oneapi::experimental;
 using sycl_groups = sycl_test;
 
 namespace {
@@ -72,7 +73,7 @@ int from_the_other_end(int x) {
 
 }  // namespace
 
-oneapi::experimental::device_global<int[3]> weights;
+experimental::device_global<int[3]> weights;
 
 TEST_F(sycl_groups, have_sub_groups_of_the_required_size) {
   const auto in = random_ints(128, 0, 99);
@@ -139,4 +140,54 @@ TEST_F(sycl_groups, find_their_item_local_objects_and_device_globals_from_any_fu
   int last = 0;
   q.memcpy(&last, weights, sizeof last, 2 * sizeof last).wait();
   EXPECT_EQ(last, 5);
+}
+
+TEST_F(sycl_groups, split_a_sub_group_by_vote_by_size_and_by_branch) {
+  struct found {
+    int sum, rank, next, ticket;
+  };
+  constexpr int width = 16, count = 48;
+  const auto in = random_ints(count, 0, 99);
+  auto out = make<found>(count);
+  auto tickets = make<int>(1);
+  const auto kernel = [x = in.data(), y = out.data(), issued = tickets.data()](sycl::nd_item<1> it) {
+    const std::size_t i = it.get_global_id(0);
+    const auto alike = experimental::get_ballot_group(it.get_sub_group(), x[i] % 2 != 0);
+    y[i].sum = sycl::reduce_over_group(alike, x[i], sycl::plus<>{});
+    y[i].rank = static_cast<int>(alike.get_local_linear_id());
+    const auto four = experimental::get_fixed_size_group<4>(it.get_sub_group());
+    y[i].next = sycl::select_from_group(four, x[i], (four.get_local_linear_id() + 1) % 4);
+    if (x[i] % 3 == 0) return;
+    const auto here = experimental::this_kernel::get_opportunistic_group();
+    const sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device> counter{*issued};
+    const int first = here.leader() ? counter.fetch_add(static_cast<int>(here.get_local_linear_range())) : 0;
+    y[i].ticket = 1 + sycl::group_broadcast(here, first) + static_cast<int>(here.get_local_linear_id());
+  };
+  q.parallel_for(sycl::nd_range<1>{count, count}, experimental::properties{experimental::sub_group_size<width>}, kernel)
+      .wait();
+
+  std::vector<int> taken;
+  for (int i = 0; i < count; ++i) {
+    int sum = 0, rank = 0;
+    for (int j = i - i % width; j < i - i % width + width; ++j) {
+      if (in[j] % 2 == in[i] % 2) sum += in[j], rank += j < i ? 1 : 0;
+    }
+    ASSERT_EQ(std::tuple(out[i].sum, out[i].rank, out[i].next), std::tuple(sum, rank, in[i - i % 4 + (i + 1) % 4]));
+    if (in[i] % 3 != 0) taken.push_back(out[i].ticket);
+  }
+  std::ranges::sort(taken);
+  for (int i = 0; i < std::ssize(taken); ++i) ASSERT_EQ(taken[i], i + 1);
+}
+
+TEST_F(sycl_groups, load_blocked_and_store_striped) {
+  constexpr int size = 5, each = 3;
+  auto values = random_ints(size * each, 0, 999);
+  const auto before = values;
+  q.parallel_for(sycl::nd_range<1>{size, size}, [x = values.data()](sycl::nd_item<1> it) {
+     int own[each];
+     experimental::group_load(it.get_group(), x, sycl::span<int, each>{own});
+     experimental::group_store(it.get_group(), sycl::span<int, each>{own}, x,
+                               experimental::properties{experimental::data_placement_striped});
+   }).wait();
+  for (int i = 0; i < size * each; ++i) ASSERT_EQ(values[i % each * size + i / each], before[i]);
 }

@@ -20,6 +20,8 @@ TEST_F(sycl_on_heddle, refuses_what_the_device_lacks_by_name) {
   EXPECT_EQ(code_of([&] { sycl::get_kernel_bundle<sycl::bundle_state::executable>(q.get_context()); }),
             sycl::errc::feature_not_supported);
   EXPECT_EQ(code_of([&] { q.parallel_for(sycl::nd_range<1>{10, 4}, [](sycl::nd_item<1>) {}); }), sycl::errc::nd_range);
+  EXPECT_EQ(code_of([&] { q.get_device().get_info<sycl::ext::intel::info::device::gpu_slices>(); }),
+            sycl::errc::feature_not_supported);
   EXPECT_EQ(code_of([&] { sycl::free(this, q); }), sycl::errc::invalid);
   EXPECT_EQ(sycl::malloc_device<int>(SIZE_MAX / 2, q), nullptr);
   const auto with_local_memory = [&](std::size_t count, bool has_groups) {
@@ -57,6 +59,16 @@ TEST_F(sycl_on_heddle, goes_ahead_without_the_items_that_have_returned) {
      });
    }).wait();
   for (int i = 0; i < 40; ++i) ASSERT_EQ(y[i], 100 * (39 - i) + (i < 32 ? 32 : 8));
+}
+
+TEST_F(sycl_on_heddle, reduces_memory_by_an_operator_with_no_identity) {
+  auto x = make<int>(4);
+  std::iota(x.begin(), x.end(), 1);
+  q.parallel_for(sycl::nd_range<1>{2, 2}, [p = x.data()](sycl::nd_item<1> it) {
+     const int multiple = sycl::joint_reduce(it.get_group(), p + 1, p + 4, [](int a, int b) { return std::lcm(a, b); });
+     if (it.get_group().leader()) p[0] = multiple;
+   }).wait();
+  EXPECT_EQ(x[0], 12);
 }
 
 TEST_F(sycl_on_heddle, lets_the_cpu_pass_for_a_gpu) {

@@ -35,6 +35,8 @@ TEST(sycl_numbers, vecs_have_sycl_s_layout_operators_and_swizzles) {
   v.y() = -v.y();
   EXPECT_ELEMENTS(v, 4, -2, 13, 11);
   EXPECT_ELEMENTS(sycl::int2{v.odd() * v.even()}, -8, 143);
+  v += {1, 0, 0, -1};
+  EXPECT_ELEMENTS(v, 5, -2, 13, 10);
   EXPECT_ELEMENTS(sycl::uchar2(250, 3) + sycl::uchar2(10, 1), 4, 4);
   EXPECT_ELEMENTS((sycl::mfloat3{1.f, 5.f, 3.f} * 2 < sycl::mfloat3{7.f}), 1, 0, 1);
   EXPECT_ELEMENTS(sycl::float2(1.f, -2.f).as<sycl::uint2>(), 0x3f800000, 0xc0000000);
@@ -109,4 +111,5 @@ TEST(sycl_numbers, short_floats_round_and_have_identities) {
   EXPECT_EQ(static_cast<float>(sycl::known_identity_v<sycl::maximum<>, sycl::half>), -INFINITY);
   static_assert(sycl::known_identity<sycl::bit_and<>, unsigned char>::value == 255);
   static_assert(!sycl::has_known_identity_v<std::minus<>, int> && sycl::is_group_v<sycl::group<2>>);
+  static_assert(sycl::is_device_copyable_v<std::pair<int, float>> && !sycl::is_device_copyable_v<std::string>);
 }

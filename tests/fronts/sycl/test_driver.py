@@ -25,7 +25,8 @@ class Driver(unittest.TestCase):
 
     def test_takes_the_options_of_dpcpp(self) -> None:
         self.build("-std=c++17", "-Wall", "-fsycl", "--gcc-toolchain=", "-fsycl-targets=nvptx64-nvidia-cuda",
-                   "-Xsycl-target-backend", "--cuda-gpu-arch=sm_70", "-DK=1", "-Derror(a,b)=", "-O0", "-c", PROGRAM)
+                   "-Xsycl-target-backend", "--cuda-gpu-arch=sm_70", "-DK=1", "-Derror(a,b)=", "-O0", "-c", PROGRAM,
+                   "-sycl-std=2020", "-fpreview-breaking-changes", "-fp-model", "precise", "-xHost")
         self.build("program.o")
         self.assertEqual(self.run_in_folder("./a.out").stdout, "8 7 6 5 4 3 2 1 ")
 

@@ -6,7 +6,8 @@
 
 namespace sycl {
 
-enum class backend { heddle, opencl };
+/// The others are there to compare with.
+enum class backend { heddle, opencl, ext_oneapi_level_zero, ext_oneapi_cuda, ext_oneapi_hip };
 
 enum class access_mode { read, write, read_write, discard_write, discard_read_write, atomic };
 

@@ -107,7 +107,7 @@ constexpr bool operator==(const A& a, const B& b) noexcept {
   }
 #define HEDDLE_DETAIL_ASSIGNING(op)                    \
   HEDDLE_DETAIL_BINARY(op)                             \
-  template <index_tuple A, class B>                    \
+  template <index_tuple A, class B = A>                \
     requires index_operands<A, B>                      \
   constexpr A& operator op## = (A & a, B b) noexcept { \
     return a = tuple_cast<A>(a op b);                  \

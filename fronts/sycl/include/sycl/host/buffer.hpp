@@ -8,11 +8,6 @@ namespace sycl {
 template <class T>
 using buffer_allocator = std::allocator<T>;
 
-template <class T>
-struct is_device_copyable : std::is_trivially_copyable<T> {};
-template <class T>
-inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
-
 template <class T, int N = 1, access_mode Mode = std::is_const_v<T> ? access_mode::read : access_mode::read_write,
           target Target = target::device, access::placeholder = access::placeholder::false_t>
 class accessor;

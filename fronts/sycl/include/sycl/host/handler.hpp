@@ -98,7 +98,8 @@ public:
     parallel_for<std::conditional_t<std::is_void_v<Name>, Kernel, Name>>(range<1>{1}, once);
   }
 
-  // `rest` is any number of reductions, and then the kernel. Three overloads let a number or braces stand for a range.
+  // `rest` is a list of properties or any number of reductions, and then the kernel. Three overloads let a number or
+  // braces stand for a range.
   template <class Name = void, class... Rest>
   void parallel_for(range<1> items, const Rest&... rest) {
     launch<Name>(items, rest...);
@@ -214,6 +215,12 @@ private:
       q.parallel_for(detail::grid_of(items), detail::with_name<Name, Kernel>(body),
                      detail::local_memory_for(body.resources));
     });
+  }
+
+  template <class Name, class Items, class... Values, class Kernel>
+  void launch(const Items& items, const ext::oneapi::experimental::properties<Values...>&, const Kernel& kernel) {
+    using described = detail::with_kernel_properties<Kernel, ext::oneapi::experimental::properties<Values...>>;
+    launch<std::conditional_t<std::is_void_v<Name>, Kernel, Name>>(items, described{kernel});
   }
 
   template <class Name, class Items, class... Rest>

@@ -50,6 +50,18 @@ struct initialize_to_identity : detail::flag_property<4> {};
 struct no_init : detail::flag_property<5> {};
 }  // namespace property
 
+// DPC++'s hints for a queue, which change nothing here.
+namespace ext::oneapi::property::queue {
+struct discard_events : sycl::detail::flag_property<6> {};
+struct priority_low : sycl::detail::flag_property<7> {};
+struct priority_normal : sycl::detail::flag_property<8> {};
+struct priority_high : sycl::detail::flag_property<9> {};
+}  // namespace ext::oneapi::property::queue
+namespace ext::intel::property::queue {
+struct immediate_command_list : sycl::detail::flag_property<10> {};
+struct no_immediate_command_list : sycl::detail::flag_property<11> {};
+}  // namespace ext::intel::property::queue
+
 inline constexpr property::no_init no_init{};
 
 template <class T>

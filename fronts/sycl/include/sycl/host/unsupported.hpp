@@ -54,6 +54,10 @@ template <bundle_state>
 class kernel_bundle {
 public:
   kernel get_kernel(const kernel_id&) const { return {}; }
+  template <class Name>
+  kernel get_kernel() const {
+    return {};
+  }
 };
 
 /// Portable code often mentions bundles in paths that it does not take, so this only throws.

@@ -26,6 +26,7 @@ inline constexpr bool is_checked = false;
 using native_backend = heddle::detail::cpu::fiber_backend<native_width>;
 #endif
 
+using native_mask = heddle::lane_mask<native_width>;
 template <int N>
 using native_shape = heddle::detail::shape<heddle::range<N>>;
 template <int N>

@@ -17,6 +17,9 @@ namespace detail {
 
 template <class G>
 concept any_group = is_group_v<G>;
+/// A sub-group, or a part of one.
+template <class G>
+concept lane_group = any_group<G> && G::fence_scope == memory_scope::sub_group;
 
 /// Calls `f(heddle's group or sub-group)`.
 template <bool Combines = false, class Group, class F>
@@ -61,7 +64,7 @@ HEDDLE_FN inline Out joint_scan(const Group& g, In first, In last, Out result, c
 
 template <detail::any_group Group>
 HEDDLE_FN inline void group_barrier(Group g, memory_scope scope = Group::fence_scope) {
-  if constexpr (!std::same_as<Group, sub_group>) {
+  if constexpr (!detail::lane_group<Group>) {
     if (detail::inside::of(g).stands_for_all) return;
   }
   HEDDLE_DETAIL_NATIVE(heddle::group_barrier(n, detail::to_heddle(scope)));
@@ -98,19 +101,19 @@ HEDDLE_DETAIL_VOTE(none, heddle::none_of_group(n, predicate))
 
 // Where the item to read from does not exist, an item keeps its own value.
 
-template <std::same_as<sub_group> Group, class T>
+template <detail::lane_group Group, class T>
 HEDDLE_FN inline T shift_group_left(Group g, T x, std::uint32_t delta = 1) {
   HEDDLE_DETAIL_NATIVE(heddle::shift_group_left(n, x, delta));
 }
-template <std::same_as<sub_group> Group, class T>
+template <detail::lane_group Group, class T>
 HEDDLE_FN inline T shift_group_right(Group g, T x, std::uint32_t delta = 1) {
   HEDDLE_DETAIL_NATIVE(heddle::shift_group_right(n, x, delta));
 }
-template <std::same_as<sub_group> Group, class T>
+template <detail::lane_group Group, class T>
 HEDDLE_FN inline T permute_group_by_xor(Group g, T x, std::uint32_t mask) {
   HEDDLE_DETAIL_NATIVE(heddle::permute_group_by_xor(n, x, mask));
 }
-template <std::same_as<sub_group> Group, class T>
+template <detail::lane_group Group, class T>
 HEDDLE_FN inline T select_from_group(Group g, T x, id<1> source) {
   HEDDLE_DETAIL_NATIVE(heddle::select_from_group(n, x, static_cast<std::uint32_t>(source[0])));
 }
@@ -153,7 +156,9 @@ HEDDLE_FN inline T joint_reduce(Group g, Pointer first, Pointer last, T init, Op
 }
 template <detail::any_group Group, class Pointer, class Op>
 HEDDLE_FN inline auto joint_reduce(Group g, Pointer first, Pointer last, Op op) {
-  return sycl::joint_reduce(g, first, last, known_identity_v<Op, detail::pointee<Pointer>>, op);
+  using T = detail::pointee<Pointer>;
+  if constexpr (has_known_identity_v<Op, T>) return sycl::joint_reduce(g, first, last, known_identity_v<Op, T>, op);
+  else return sycl::joint_reduce(g, first + 1, last, T{*first}, op);
 }
 
 template <detail::any_group Group, class In, class Out, class Op>

@@ -14,19 +14,24 @@ struct lanes {
   HEDDLE_FN std::uint32_t rank() const { return group.item % width; }
   HEDDLE_FN std::uint32_t first() const { return group.item - rank(); }
 
+  // The same among the lanes of heddle's sub-group, which may be wider.
+  HEDDLE_FN auto native() const { return heddle::detail::item_sub_group{group.sub_group_of(group.item)}; }
+  HEDDLE_FN std::uint32_t native_lane() const { return group.item % native_width; }
+  HEDDLE_FN native_mask mask() const { return native_mask::first(width) << first() % native_width; }
+
   /// Calls `f(heddle's sub-group)`. The width is a constant of the kernel, so one branch remains. `Combines` says that
   /// the result takes in every item's value, and so must leave out those that have returned.
   template <bool Combines = false, class F>
   HEDDLE_FN auto visit(const F& f) const {
     excuse_returned_items();
-    const heddle::detail::item_sub_group whole{group.sub_group_of(group.item)};
+    const auto whole = native();
     bool is_whole = width == native_width;
 #ifdef HEDDLE_DETAIL_PASS  // fibers leave them out anyway, but vector lanes only in a subset
     if constexpr (Combines)
       is_whole = is_whole && heddle::count_of_group(whole, true) == whole.get_local_linear_range();
 #endif
     if (is_whole) return f(whole);
-    return f(whole.subset(heddle::lane_mask<native_width>::first(width) << first() % native_width));
+    return f(whole.subset(mask()));
   }
 };
 

@@ -7,6 +7,7 @@
 
 #include <bit>
 #include <string_view>
+#include <sycl/ext/oneapi/properties/properties.hpp>
 #include <sycl/kernel/context.hpp>
 #include <typeinfo>
 
@@ -55,10 +56,23 @@ std::uint32_t width_of([[maybe_unused]] Function Class::* call) {
 }
 #endif
 
+template <class Kernel>
+using properties_of = decltype(std::declval<Kernel>().get(ext::oneapi::experimental::properties_tag{}));
+
+/// A kernel with the properties that its launch was given.
+template <class Kernel, class Properties>
+struct with_kernel_properties : Kernel {
+  Properties get(ext::oneapi::experimental::properties_tag) const { return {}; }
+};
+
 /// The sub-group width of a kernel that is called with `Args`.
 template <class Kernel, class... Args>
 auto required_width() {
-  if constexpr (requires { &Kernel::operator(); }) {
+  using key = ext::oneapi::experimental::sub_group_size_key;
+  if constexpr (requires { properties_of<Kernel>::template get_property<key>(); }) {
+    constexpr auto width = properties_of<Kernel>::template get_property<key>().value;
+    return std::integral_constant<std::uint32_t, 1U << width_code(width)>{};
+  } else if constexpr (requires { &Kernel::operator(); }) {
     return width_of(&Kernel::operator());
   } else if constexpr (requires { &Kernel::template operator()<Args...>; }) {
     const auto call = &Kernel::template operator()<Args...>;

@@ -105,13 +105,14 @@ using element_in = typename vector_in<Args...>::value_type;
 template <class A>
 concept vector_target = vector<std::remove_reference_t<A>> && !std::is_const_v<std::remove_reference_t<A>>;
 
+// A braced list deduces no B, and so is a vector like the left side: `sum += {x, y}`.
 #define HEDDLE_DETAIL_ARITHMETIC(op)                                                                      \
   template <class A, class B>                                                                             \
     requires vector_operands<A, B> && requires(element_in<A, B> x) { x op x; }                            \
   HEDDLE_FN constexpr vector_in<A, B> operator op(A a, B b) {                                             \
     return for_elements<element_in<A, B>, element_in<A, B>>([](auto x, auto y) { return x op y; }, a, b); \
   }                                                                                                       \
-  template <vector_target A, class B>                                                                     \
+  template <vector_target A, class B = vector_in<std::remove_reference_t<A>>>                             \
     requires vector_operands<std::remove_reference_t<A>, B>                                               \
   HEDDLE_FN constexpr A&& operator op## = (A && a, B b) {                                                 \
     a = a op b;                                                                                           \

@@ -1,6 +1,7 @@
 // sycl_ext_oneapi_device_global: a variable at namespace scope that kernels use.
 #pragma once
 
+#include <sycl/ext/oneapi/properties/properties.hpp>
 #include <sycl/host/queue.hpp>
 
 #define SYCL_EXT_ONEAPI_DEVICE_GLOBAL 1
@@ -9,20 +10,15 @@ namespace sycl::ext::oneapi::experimental {
 
 // The properties of a device_global say where its copies live, and there is only one.
 
-template <class... Values>
-struct properties {
-  constexpr properties(Values...) {}
-};
-using empty_properties_t = properties<>;
-
 struct device_image_scope_key {};
-inline constexpr device_image_scope_key device_image_scope;
+inline constexpr property_value<device_image_scope_key> device_image_scope;
 struct device_constant_key {};
-inline constexpr device_constant_key device_constant;
+inline constexpr property_value<device_constant_key> device_constant;
 
 enum class host_access_enum { read, write, read_write, none };
+struct host_access_key {};
 template <host_access_enum Access>
-inline constexpr std::integral_constant<host_access_enum, Access> host_access;
+inline constexpr property_value<host_access_key, Access> host_access;
 inline constexpr auto host_access_read = host_access<host_access_enum::read>;
 inline constexpr auto host_access_write = host_access<host_access_enum::write>;
 inline constexpr auto host_access_read_write = host_access<host_access_enum::read_write>;
