@@ -36,7 +36,8 @@ bool check_launch(const queue& q, const launch_info& launch) {
   const auto items = checked_size(launch.groups, group_items);
   if (!items) refuse(launch, "a range of ", launch.groups, " has more than 2^63 items; is an extent negative?");
   if (launch.is_cooperative) {
-    if (const std::size_t most = limits_of_device(q, true).resident_groups) require_resident(launch, device, most);
+    if (const std::size_t most = limits_of_device(q.get_device(), true).resident_groups)
+      require_resident(launch, device, most);
   }
   return *items != 0;
 }
@@ -49,8 +50,8 @@ void require_resident(const launch_info& launch, const device_info& device, std:
          " at once; take the count from limits_for");
 }
 
-kernel_limits limits_of_device(const queue& q, bool is_cooperative) {
-  const device_impl& device = access::impl(q)->device;
+kernel_limits limits_of_device(const device& d, bool is_cooperative) {
+  const device_impl& device = *access::impl(d);
   const std::size_t on_each_unit = is_cooperative ? device.traits.cooperative_groups : 1;
   return {device.info.max_group_size, on_each_unit * device.info.compute_units};
 }

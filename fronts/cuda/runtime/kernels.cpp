@@ -153,7 +153,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
   return call([&] {
-    const size_t most_blocks = heddle::detail::limits_of_device(default_queue(), true).resident_groups;
+    const size_t most_blocks = heddle::detail::limits_of_device(heddle::device::find("cpu"), true).resident_groups;
     require(volume(grid) <= most_blocks, cudaErrorCooperativeLaunchTooLarge);
     start(kernel, {grid, block, shared_bytes, stream}, arguments, true);
   });

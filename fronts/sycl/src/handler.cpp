@@ -86,6 +86,15 @@ void handler::require_no_local_memory() const {
   }
 }
 
+std::size_t detail::max_root_groups() { return heddle::detail::limits_of_device(cpu_device(), true).resident_groups; }
+
+void detail::require_root_groups(std::size_t groups) {
+  if (groups <= max_root_groups()) return;
+  throw exception{errc::nd_range, std::to_string(groups) +
+                                      " work-groups were asked for with use_root_sync, but max_num_work_groups is " +
+                                      std::to_string(max_root_groups())};
+}
+
 detail::kernel_resources handler::prepare(const heddle::detail::any_range& global,
                                           const heddle::detail::any_range& local, std::uint32_t width) {
   using std::to_string;

@@ -39,7 +39,7 @@ bool check_launch(const queue& q, const launch_info& launch);
 void require_resident(const launch_info& launch, const device_info& device, std::size_t resident);
 
 /// The limits of a kernel on a device whose own limits hold for every kernel, and whose units each run one group.
-kernel_limits limits_of_device(const queue& q, bool is_cooperative);
+kernel_limits limits_of_device(const device& d, bool is_cooperative);
 
 /// Throws errc::wrong_device: the launching file was not compiled for this queue's device.
 [[noreturn]] void throw_not_compiled(const queue& q, const launch_info& launch);

@@ -77,7 +77,7 @@ struct launcher<Backends, Form, void> {
   static kernel_limits limits(const queue& q, const grid<GroupSize, Options...>& g, const Kernel& kernel,
                               Args&... args) {
     constexpr std::uint32_t width = required_width<Options...>;
-    kernel_limits found = limits_of_device(q, g.is_cooperative());
+    kernel_limits found = limits_of_device(q.get_device(), g.is_cooperative());
     const auto ask = [&]<class Backend>(Backend, const launch_info& info, const auto& body) {
       const shape<GroupSize> size{g.get_local_range()};
       using chosen = typename launcher_for<Backend, Options...>::type;

@@ -37,6 +37,39 @@ TEST_F(sycl_on_heddle, refuses_what_the_device_lacks_by_name) {
   EXPECT_EQ(with_local_memory(1, false), sycl::errc::kernel_argument);
 }
 
+class root_group_kernel;
+
+TEST_F(sycl_on_heddle, has_a_root_group_of_many_work_groups) {
+  namespace ext = sycl::ext::oneapi::experimental;
+  using ext::info::kernel_queue_specific::max_num_work_group_sync,
+      ext::info::kernel_queue_specific::max_num_work_groups;
+  const sycl::kernel kernel =
+      sycl::get_kernel_bundle<root_group_kernel, sycl::bundle_state::executable>(q.get_context())
+          .get_kernel(sycl::get_kernel_id<root_group_kernel>());
+  const std::size_t most = kernel.ext_oneapi_get_info<max_num_work_groups>(q, sycl::range<1>{3}, 0);
+  EXPECT_EQ(most, 64 * q.get_device().get_info<sycl::info::device::max_compute_units>());
+  EXPECT_EQ(kernel.ext_oneapi_get_info<max_num_work_group_sync>(q), most);
+
+  const std::size_t n = 3 * most;
+  auto data = make<std::size_t>(n);
+  const auto reverse_and_add_sum = [x = data.data()](sycl::nd_item<1> it) {
+    const ext::root_group<1> root = it.ext_oneapi_get_root_group();
+    const std::size_t i = root.get_local_linear_id();
+    x[i] = i;
+    sycl::group_barrier(ext::this_work_item::get_root_group<1>());
+    const std::size_t other = x[root.get_local_linear_range() - 1 - i];
+    x[i] = other + sycl::reduce_over_group(root, other, sycl::plus<>{});
+  };
+  const auto launch = [&](std::size_t items) {
+    q.parallel_for<root_group_kernel>(sycl::nd_range<1>{items, 3}, ext::properties{ext::use_root_sync},
+                                      reverse_and_add_sum);
+  };
+  EXPECT_EQ(code_of([&] { launch(n + 3); }), sycl::errc::nd_range);
+  launch(n);
+  q.wait();
+  for (std::size_t i = 0; i < n; ++i) EXPECT_EQ(data[i], n - 1 - i + n * (n - 1) / 2);
+}
+
 TEST_F(sycl_on_heddle, reports_a_divergent_barrier_asynchronously) {
   q.parallel_for(sycl::nd_range<1>{4, 4}, [](sycl::nd_item<1> it) {
      if (it.get_local_id(0) % 2 == 0) sycl::group_barrier(it.get_group());

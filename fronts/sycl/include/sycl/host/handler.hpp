@@ -212,7 +212,7 @@ private:
   template <class Name, int N, class Kernel>
   void launch(const nd_range<N>& items, const Kernel& kernel) {
     set_command([items, body = bind(items, kernel)](const heddle::queue& q) {
-      q.parallel_for(detail::grid_of(items), detail::with_name<Name, Kernel>(body),
+      q.parallel_for(detail::grid_of(items, detail::uses_root_sync<Kernel>), detail::with_name<Name, Kernel>(body),
                      detail::local_memory_for(body.resources));
     });
   }
@@ -248,8 +248,10 @@ private:
   template <class... Reducers, int N, class Kernel>
   auto bind(const nd_range<N>& items, const Kernel& kernel) {
     auto width = detail::required_width<Kernel, nd_item<N>, Reducers...>();
-    return detail::nd_range_kernel<N, Kernel, decltype(width)>{detail::shipped{kernel}, items.get_offset(),
-                                                               prepare(items, width), width};
+    const detail::kernel_resources resources = prepare(items, width);
+    if constexpr (detail::uses_root_sync<Kernel>) detail::require_root_groups(items.get_group_range().size());
+    return detail::nd_range_kernel<N, Kernel, decltype(width)>{detail::shipped{kernel}, items.get_offset(), resources,
+                                                               width};
   }
 
   template <int N>

@@ -48,6 +48,10 @@ public:
   typename Descriptor::return_type get_info(const device&) const {
     return Descriptor::answer();
   }
+  template <class Descriptor, class... GroupSizeAndLocalBytes>
+  typename Descriptor::return_type ext_oneapi_get_info(const queue&, const GroupSizeAndLocalBytes&...) const {
+    return Descriptor::answer();
+  }
 };
 
 template <bundle_state>

@@ -5,6 +5,11 @@
 
 namespace sycl {
 
+namespace ext::oneapi::experimental {
+template <int N>
+class root_group;
+}
+
 template <int N = 1>
 class nd_item : public detail::group_member<N> {
 public:
@@ -28,6 +33,9 @@ public:
     const auto team = heddle::detail::team_of(this->impl_.native.get_group());
     const detail::native_team<1> flat{team.backend, detail::native_shape<1>{team.size()}, team.item};
     return detail::inside::make<sub_group>(detail::lanes{flat, this->impl_.width});
+  }
+  HEDDLE_FN auto ext_oneapi_get_root_group() const {
+    return detail::inside::make<ext::oneapi::experimental::root_group<N>>(this->impl_);
   }
 
   /// It orders all memory, whichever space is named.

@@ -59,6 +59,14 @@ std::uint32_t width_of([[maybe_unused]] Function Class::* call) {
 template <class Kernel>
 using properties_of = decltype(std::declval<Kernel>().get(ext::oneapi::experimental::properties_tag{}));
 
+template <class Kernel>
+concept uses_root_sync = properties_of<Kernel>::template has_property<ext::oneapi::experimental::use_root_sync_key>();
+
+/// The most groups of such a kernel.
+std::size_t max_root_groups();
+/// Throws errc::nd_range for more.
+void require_root_groups(std::size_t groups);
+
 /// A kernel with the properties that its launch was given.
 template <class Kernel, class Properties>
 struct with_kernel_properties : Kernel {

@@ -105,9 +105,10 @@ struct nd_range_kernel {
 };
 
 template <int N>
-auto grid_of(const nd_range<N>& items) {
+auto grid_of(const nd_range<N>& items, bool is_cooperative = false) {
   return heddle::grid{tuple_cast<heddle::range<N>>(items.get_group_range()),
-                      tuple_cast<heddle::range<N>>(items.get_local_range()), heddle::sub_group_size<native_width>};
+                      tuple_cast<heddle::range<N>>(items.get_local_range()), heddle::sub_group_size<native_width>,
+                      heddle::detail::cooperative_option{is_cooperative}};
 }
 
 /// Calls a hierarchical kernel for one group. Its variables are then shared by the items, as SYCL has it.

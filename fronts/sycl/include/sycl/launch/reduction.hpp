@@ -100,7 +100,8 @@ void launch_reducing(const heddle::queue& q, const nd_range<N>& items, const nd_
     if (item.get_local_linear_id() == 0) parts[item.get_group_linear_id()] = own;
   };
   heddle::buffer<totals> parts{q, items.get_group_range().size()};
-  q.parallel_for(grid_of(items), with_name<Name, Kernel>(run), local_memory_for(body.resources), parts);
+  q.parallel_for(grid_of(items, uses_root_sync<Kernel>), with_name<Name, Kernel>(run), local_memory_for(body.resources),
+                 parts);
   q.parallel_for(1, with_name<Name, Kernel>(set), parts);
 }
 

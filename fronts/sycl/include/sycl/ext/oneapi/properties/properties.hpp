@@ -54,6 +54,10 @@ struct sub_group_size_key {};
 template <std::uint32_t Size>
 inline constexpr property_value<sub_group_size_key, Size> sub_group_size;
 
+/// Lets a kernel on an nd_range wait for its root group.
+struct use_root_sync_key {};
+inline constexpr property_value<use_root_sync_key> use_root_sync;
+
 // These only promise or hint, and are ignored.
 struct work_group_size_key {};
 template <std::size_t... Extents>
