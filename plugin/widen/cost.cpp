@@ -14,6 +14,7 @@ constexpr double division_cost = 16, call_cost = 40, uncertain_branch_cost = 4;
 /// An item that goes round its loop alone uses one element of each cache line that its neighbours share.
 constexpr double cache_miss_cost = 6;
 constexpr double turns_of_a_loop = 8;
+constexpr double locked_cost = 60;
 
 double scalar_cost(const Instruction& i, const shapes& shapes) {
   if (isa<PHINode, GetElementPtrInst, AllocaInst, SExtInst, ZExtInst, TruncInst, BitCastInst, FreezeInst>(i)) return 0;
@@ -24,6 +25,15 @@ double scalar_cost(const Instruction& i, const shapes& shapes) {
   }
   const bool divides = i.isIntDivRem() ? !isa<Constant>(i.getOperand(1)) : i.getOpcode() == Instruction::FDiv;
   return divides ? division_cost : 1;
+}
+
+/// Side by side, one lane succeeds in each turn, so a lane takes half as many turns as there are lanes. Alone it takes
+/// one.
+bool retries_on_one_address(const Instruction& i, const shapes& shapes) {
+  const Loop* const loop = shapes.schedule().loops().getLoopFor(i.getParent());
+  const auto* swap = dyn_cast<AtomicCmpXchgInst>(&i);
+  return swap != nullptr && loop != nullptr && shapes.is_uniform(swap->getPointerOperand()) &&
+         !shapes.is_uniform(swap->getCompareOperand());
 }
 
 }  // namespace
@@ -43,6 +53,7 @@ std::optional<obstacle> widener::find_slowdown() const {
              : kind == access_kind::interleaved ? 4 * vector
                                                 : vector;
     }
+    if (retries_on_one_address(i, shapes_)) return scalar + locked_cost * (lanes_ / 2.0) / turns_of_a_loop;
     if (shapes_.of(&i).is_strided()) return scalar / lanes_;
     const auto* call = dyn_cast<CallBase>(&i);
     const bool is_replicated = call != nullptr ? !has_vector_form(*call, shapes_, target_) : i.mayWriteToMemory();

@@ -50,6 +50,15 @@ int main() {
       [](unsigned) { return 5U; });
   right &= gives(
       [](auto item, words in, words out) {
+        unsigned& total = in[size - 1];
+        unsigned seen = 0;
+        while (!heddle::atomic_ref{total}.compare_exchange_weak(seen, seen + 2)) continue;  // remark: must take turns
+        heddle::group_barrier(item.get_group());
+        out[item.get_local_id(0)] = total;
+      },
+      [](unsigned) { return 2 * size; });
+  right &= gives(
+      [](auto item, words in, words out) {
         heddle::group_barrier(item.get_group());
         const std::size_t l = item.get_local_id(0);
         out[in[in[in[l]]]] = in[in[l]];  // remark: plain loop: the lanes' addresses
