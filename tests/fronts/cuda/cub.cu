@@ -72,6 +72,25 @@ TEST(reductions_and_scans_of_warps_and_blocks) {
   for (int t = 0; t < 32; ++t) EXPECT_EQ(out[2 * tile + 4 + t], expected[t] - 1000);
 }
 
+__global__ void sum_of_rows(const int* in, int* out) {
+  using Reduce = cub::BlockReduce<int, 16, cub::BLOCK_REDUCE_WARP_REDUCTIONS, 3>;
+  __shared__ Reduce::TempStorage storage;
+  const int t = threadIdx.y * 16 + threadIdx.x, sum = Reduce{storage}.Sum(in[t]);
+  __syncthreads();
+  const int most = Reduce{storage}.Reduce(in[t], cuda::maximum<>{});
+  if (t == 0) out[0] = sum, out[1] = most;
+  if (t < 32) out[2 + t] = cub::ShuffleDown<8>(t, 3, 7, ~0U);
+}
+
+TEST(a_block_of_whole_vectors_reduces) {
+  const test::array<int> in{48}, out{34};
+  const std::vector<int> values = numbers(48, in);
+  sum_of_rows<<<1, dim3{16, 3}>>>(in.get(), out.get());
+  EXPECT_EQ(out[0], std::accumulate(values.begin(), values.end(), 0));
+  EXPECT_EQ(out[1], *std::max_element(values.begin(), values.end()));
+  for (int t = 0; t < 32; ++t) EXPECT_EQ(out[2 + t], t % 8 < 5 ? t + 3 : t);
+}
+
 struct minus {
   __device__ int operator()(int a, int b) const { return a - b; }
 };
@@ -150,5 +169,40 @@ TEST(algorithms_over_the_device) {
     expected = values;
     std::stable_sort(expected.begin(), expected.end(), [](int a, int b) { return a / 16 < b / 16; });
     EXPECT(same(expected, out) && std::is_sorted(&sorted[0], sorted.get() + n));
+  }
+}
+
+struct by_sixteens {
+  __host__ __device__ bool operator()(int a, int b) const { return a / 16 < b / 16; }
+};
+
+TEST(partitions_runs_and_merge_sorts) {
+  for (const int n : {1, 777, 16411}) {
+    const test::array<int> in(n), out(n), lengths(n), count{3};
+    const std::vector<int> values = numbers(n, in);
+    std::vector<int> expected = values;
+    RUN(cub::DevicePartition::If, in.get(), out.get(), count.get(), n, is_odd{});
+    const auto evens = std::stable_partition(expected.begin(), expected.end(), [](int x) { return x % 2 != 0; });
+    std::reverse(evens, expected.end());
+    EXPECT(count[0] == evens - expected.begin() && same(expected, out));
+
+    count[0] = 0, count[1] = n / 3, count[2] = n;
+    RUN(cub::DeviceSegmentedRadixSort::SortKeys, in.get(), out.get(), n, 2, count.get(), count.get() + 1);
+    expected = values;
+    std::sort(expected.begin(), expected.begin() + n / 3);
+    std::sort(expected.begin() + n / 3, expected.end());
+    EXPECT(same(expected, out));
+
+    RUN(cub::DeviceRunLengthEncode::Encode, out.get(), in.get(), lengths.get(), count.get(), n);
+    std::vector<int> decoded;
+    for (int run = 0, runs = count[0]; run < runs; ++run)
+      decoded.insert(decoded.end(), lengths.get()[run], in.get()[run]);
+    EXPECT(decoded == expected);
+    EXPECT(count[0] == std::unique(decoded.begin(), decoded.end()) - decoded.begin());
+
+    expected = numbers(n, in);
+    RUN(cub::DeviceMergeSort::StableSortKeys, in.get(), n, by_sixteens{});
+    std::stable_sort(expected.begin(), expected.end(), by_sixteens{});
+    EXPECT(same(expected, in));
   }
 }

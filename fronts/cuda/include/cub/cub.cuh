@@ -7,8 +7,13 @@
 #include <heddle_cuda/cub/collectives.h>
 #include <heddle_cuda/cub/device.h>
 #include <heddle_cuda/cub/device_sort.h>
+#include <heddle_cuda/cub/iterators.h>
+#include <heddle_cuda/cub/merge_sort.h>
 
 // What programs find included by NVIDIA's.
+#include <float.h>
+#include <heddle_cuda/libcu.h>
+
 #include <algorithm>
 #include <chrono>
 #include <iostream>

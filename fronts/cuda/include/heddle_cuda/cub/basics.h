@@ -9,6 +9,9 @@
 #include <type_traits>
 
 #define CUB_PTX_WARP_THREADS 32
+#define CubDebug(call) (call)
+#define CUB_MIN(a, b) ((b) < (a) ? (b) : (a))
+#define CUB_MAX(a, b) ((a) < (b) ? (b) : (a))
 #define CubDebugExit(call)                                                            \
   if (const cudaError_t heddle_error = (call)) {                                      \
     fprintf(stderr, "CUDA error %d [%s, %d]: %s\n", heddle_error, __FILE__, __LINE__, \
@@ -19,6 +22,26 @@
 namespace cub {
 
 struct NullType {};
+
+template <int N>
+struct Int2Type {
+  enum { VALUE = N };
+};
+/// Rounded up.
+template <int N>
+struct Log2 : Int2Type<(N > 1 ? 32 - __builtin_clz(N - 1) : 0)>{};
+template <int N>
+struct PowerOfTwo : Int2Type<(N & (N - 1)) == 0> {};
+
+/// The runtime already keeps the blocks that are freed.
+struct CachingDeviceAllocator {
+  template <class... Limits>
+  CachingDeviceAllocator(Limits...) {}
+  cudaError_t DeviceAllocate(void** pointer, size_t bytes, cudaStream_t = nullptr) {
+    return cudaMalloc(pointer, bytes);
+  }
+  cudaError_t DeviceFree(void* pointer) { return cudaFree(pointer); }
+};
 
 template <class K, class V>
 struct KeyValuePair {

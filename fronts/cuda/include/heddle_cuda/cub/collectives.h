@@ -21,6 +21,23 @@ HEDDLE_CUDA_DEVICE __heddle::lane_run warp_in_block() {
 
 }  // namespace detail
 
+// Shuffles of any type. `first` and `last` bound the lanes of the logical warp that may be read.
+
+template <int Size, class T>
+HEDDLE_CUDA_DEVICE T ShuffleIndex(T value, int source, unsigned mask) {
+  return __heddle::shuffle(mask, value, __heddle::lane_at(source, Size));
+}
+template <int Size, class T>
+HEDDLE_CUDA_DEVICE T ShuffleUp(T value, int delta, int first, unsigned mask) {
+  const int own = LaneId() % Size;
+  return ShuffleIndex<Size>(value, own - delta >= first ? own - delta : own, mask);
+}
+template <int Size, class T>
+HEDDLE_CUDA_DEVICE T ShuffleDown(T value, int delta, int last, unsigned mask) {
+  const int own = LaneId() % Size;
+  return ShuffleIndex<Size>(value, own + delta <= last ? own + delta : own, mask);
+}
+
 template <class T, int Size = 32, int = 0>
 class WarpReduce {
 public:
@@ -33,6 +50,8 @@ public:
     return __heddle::reduce_to_first(detail::logical_warp<Size>(), value, op, valid);
   }
   HEDDLE_CUDA_DEVICE T Sum(T value, int valid = Size) { return Reduce(value, cub::Sum{}, valid); }
+  HEDDLE_CUDA_DEVICE T Min(T value, int valid = Size) { return Reduce(value, cub::Min{}, valid); }
+  HEDDLE_CUDA_DEVICE T Max(T value, int valid = Size) { return Reduce(value, cub::Max{}, valid); }
 };
 
 template <class T, int Size = 32, int = 0>
@@ -88,16 +107,57 @@ private:
 
 enum BlockReduceAlgorithm { BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY, BLOCK_REDUCE_RAKING, BLOCK_REDUCE_WARP_REDUCTIONS };
 
+namespace detail {
+
+inline constexpr int vector_lanes = 16;
+
+/// Whether a block's values have a slot each. One thread then combines them in vectors, which beats shuffles if the
+/// block's rows fill vectors too.
+template <class T, int X>
+inline constexpr bool has_slot_per_thread = std::is_arithmetic_v<T> && X % vector_lanes == 0;
+
+template <class Op>
+inline constexpr bool is_commutative = std::is_same_v<Op, Sum> || std::is_same_v<Op, Min> || std::is_same_v<Op, Max>;
+
+template <int Count, class T, class Op>
+HEDDLE_CUDA_DEVICE T combine_in_vectors(const T* values, Op op) {
+  T totals[vector_lanes];
+  for (int i = 0; i < vector_lanes; ++i) totals[i] = values[i];
+#pragma unroll 1
+  for (int first = vector_lanes; first < Count; first += vector_lanes) {
+    for (int i = 0; i < vector_lanes; ++i) totals[i] = op(totals[i], values[first + i]);
+  }
+#pragma unroll
+  for (int half = vector_lanes / 2; half != 0; half /= 2) {
+    for (int i = 0; i < half; ++i) totals[i] = op(totals[i], totals[i + half]);
+  }
+  return totals[0];
+}
+
+}  // namespace detail
+
 /// As in CUB, only the first thread's result counts.
 template <class T, int X, BlockReduceAlgorithm How = BLOCK_REDUCE_WARP_REDUCTIONS, int Y = 1, int Z = 1, int = 0>
-class BlockReduce : public detail::with_storage<detail::slots<T, (X * Y * Z + 31) / 32>, How> {
+class BlockReduce : public detail::with_storage<
+                        detail::slots<T, detail::has_slot_per_thread<T, X> ? X * Y * Z : (X * Y * Z + 31) / 32>, How> {
   static constexpr int threads = X * Y * Z;
 
 public:
   using BlockReduce::with_storage::with_storage;
 
   template <class Op>
-  HEDDLE_CUDA_DEVICE T Reduce(T value, Op op, int valid = threads) {
+  HEDDLE_CUDA_DEVICE T Reduce(T value, Op op) {
+    if constexpr (detail::has_slot_per_thread<T, X> && detail::is_commutative<Op>) {
+      const int thread = __heddle::thread_rank();
+      this->storage_[thread] = value;
+      __syncthreads();
+      return thread == 0 ? detail::combine_in_vectors<threads>(&this->storage_[0], op) : T{};
+    } else {
+      return Reduce(value, op, threads);
+    }
+  }
+  template <class Op>
+  HEDDLE_CUDA_DEVICE T Reduce(T value, Op op, int valid) {
     const int thread = __heddle::thread_rank(), warp = thread / 32;
     valid = ::min(valid, threads);
     value = __heddle::reduce_to_first(__heddle::lane_run{0, 32}, value, op, ::max(::min(valid - warp * 32, 32), 0));
@@ -113,7 +173,8 @@ public:
     return Reduce(own, op);
   }
 
-  HEDDLE_CUDA_DEVICE T Sum(T value, int valid = threads) { return Reduce(value, cub::Sum{}, valid); }
+  HEDDLE_CUDA_DEVICE T Sum(T value) { return Reduce(value, cub::Sum{}); }
+  HEDDLE_CUDA_DEVICE T Sum(T value, int valid) { return Reduce(value, cub::Sum{}, valid); }
   template <int Each>
   HEDDLE_CUDA_DEVICE T Sum(T (&values)[Each]) {
     return Reduce(values, cub::Sum{});

@@ -101,16 +101,35 @@ struct element {
   HEDDLE_CUDA_DEVICE value_of<In> operator()(size_t i) { return in[i]; }
 };
 
-template <class In, class Out, class Count, class Keep>
+/// If it `Partitions`, the others follow from the end backwards.
+template <bool Partitions = false, class In, class Out, class Count, class Keep>
 cudaError_t select(void* storage, size_t& bytes, In in, Out out, Count count, size_t size, Keep keep,
                    cudaStream_t stream) {
   if (storage != nullptr && size == 0) return for_each_part(1, stream, [=] __device__(unsigned) { *count = 0; });
   const auto kept = [=] __device__(size_t i) mutable { return size_t{keep(i) ? 1U : 0U}; };
   const auto put = [=] __device__(size_t i, size_t before, size_t through) {
     if (through != before) out[before] = in[i];
+    else if (Partitions) out[size - 1 - (i - before)] = in[i];
     if (i + 1 == size) *count = through;
   };
   return scan(storage, bytes, kept, put, size, Sum{}, true, size_t{0}, stream);
+}
+
+/// Gives each run of equal keys its key, and its values combined. The thread in whose part a run starts does all of it.
+template <class Keys, class KeysOut, class At, class Out, class Count, class Op>
+cudaError_t reduce_runs(void* storage, size_t& bytes, Keys keys, KeysOut keys_out, At at, Out out, Count count, Op op,
+                        size_t size, cudaStream_t stream) {
+  if (storage != nullptr && size == 0) return for_each_part(1, stream, [=] __device__(unsigned) { *count = 0; });
+  const auto starts_run = [=] __device__(size_t i) { return size_t{i == 0 || !(keys[i] == keys[i - 1])}; };
+  const auto put = [=] __device__(size_t i, size_t before, size_t through) mutable {
+    if (i + 1 == size) *count = through;
+    if (through == before) return;
+    size_t end = i + 1;
+    while (end < size && !starts_run(end)) ++end;
+    keys_out[before] = keys[i];
+    out[before] = fold<decltype(at(i))>(i, end, at, op);
+  };
+  return scan(storage, bytes, starts_run, put, size, Sum{}, true, size_t{0}, stream);
 }
 
 }  // namespace detail
@@ -126,6 +145,19 @@ struct DeviceReduce {
                             cudaStream_t stream = nullptr) {
     using Total = std::common_type_t<T, detail::value_of<In>>;
     return detail::reduce<Total>(storage, bytes, detail::element<In>{in}, out, size, op, start, stream);
+  }
+
+  template <class In, class Out, class Op, class F, class T>
+  static cudaError_t TransformReduce(void* storage, size_t& bytes, In in, Out out, size_t size, Op op, F f, T start,
+                                     cudaStream_t stream = nullptr) {
+    return detail::reduce(
+        storage, bytes, [=] __device__(size_t i) mutable { return f(in[i]); }, out, size, op, start, stream);
+  }
+
+  template <class Keys, class KeysOut, class In, class Out, class Count, class Op>
+  static cudaError_t ReduceByKey(void* storage, size_t& bytes, Keys keys, KeysOut keys_out, In in, Out out, Count count,
+                                 Op op, size_t size, cudaStream_t stream = nullptr) {
+    return detail::reduce_runs(storage, bytes, keys, keys_out, detail::element<In>{in}, out, count, op, size, stream);
   }
 
 #define HEDDLE_CUDA_CUB_REDUCE(name, start)                                                                           \
@@ -199,18 +231,37 @@ struct DeviceScan {
   }
 };
 
-struct DeviceSelect {
+struct DeviceRunLengthEncode {
+  template <class In, class Out, class Lengths, class Count>
+  static cudaError_t Encode(void* storage, size_t& bytes, In in, Out out, Lengths lengths, Count count, size_t size,
+                            cudaStream_t stream = nullptr) {
+    const auto one = [] __device__(size_t) { return size_t{1}; };
+    return detail::reduce_runs(storage, bytes, in, out, one, lengths, count, Sum{}, size, stream);
+  }
+};
+
+namespace detail {
+
+template <bool Partitions>
+struct selection {
   template <class In, class Out, class Count, class Predicate>
   static cudaError_t If(void* storage, size_t& bytes, In in, Out out, Count count, size_t size, Predicate keep,
                         cudaStream_t stream = nullptr) {
-    return detail::select(
+    return select<Partitions>(
         storage, bytes, in, out, count, size, [=] __device__(size_t i) mutable { return keep(in[i]); }, stream);
   }
   template <class In, class Flags, class Out, class Count>
   static cudaError_t Flagged(void* storage, size_t& bytes, In in, Flags flags, Out out, Count count, size_t size,
                              cudaStream_t stream = nullptr) {
-    return detail::select(storage, bytes, in, out, count, size, detail::element<Flags>{flags}, stream);
+    return select<Partitions>(storage, bytes, in, out, count, size, element<Flags>{flags}, stream);
   }
+};
+
+}  // namespace detail
+
+struct DevicePartition : detail::selection<true> {};
+
+struct DeviceSelect : detail::selection<false> {
   template <class In, class Out, class Count>
   static cudaError_t Unique(void* storage, size_t& bytes, In in, Out out, Count count, size_t size,
                             cudaStream_t stream = nullptr) {
