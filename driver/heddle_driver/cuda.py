@@ -5,6 +5,7 @@ compiles the host half, into which the plug-in of fronts/cuda/lowering brings th
 """
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -33,11 +34,18 @@ AS_CUDA = [
 LENIENT = [
     "-fno-strict-aliasing", "-fno-strict-return", "-Wno-c++11-narrowing", "-Wno-register", "-Wno-pass-failed",
     "-Wno-reserved-user-defined-literal", "-Wno-vla-cxx-extension", "-Wno-unknown-warning-option",
-    "-Wno-missing-template-arg-list-after-template-kw", "-Wno-deprecated-declarations",
+    "-Wno-missing-template-arg-list-after-template-kw", "-Wno-deprecated-declarations", "-Wno-non-pod-varargs",
+    "-Wno-enum-constexpr-conversion", "-Wno-invalid-constexpr", "-Wno-dynamic-exception-spec",
 ]
 
 # The errors that clang gives for what the front leaves out, without saying so.
 CAUSES = {b"reference to __global__ function": "heddle's CUDA front leaves out launches from kernels"}
+
+# Thrust runs on the host. A file that hands it a __device__ function is compiled again, with those on both sides.
+THRUST_CALLS_DEVICE_CODE = re.compile(rb"/thrust/.*(?:to __device__ function|viable: call to __device__)", re.DOTALL)
+
+# nvcc also reads `<< <grid, block >> >`, which is what some editors make of a launch.
+SPACED_LAUNCH = re.compile(rb"(?<!operator)(?<!operator )<<( +)<([^;]*?)>>( *)>")
 
 
 def claims(arguments: Sequence[str]) -> bool:
@@ -66,8 +74,11 @@ class Build:
     command: nvcc.Command
     scratch: Path
 
-    def clang(self, *arguments: str, causes: dict[bytes, str] | None = None) -> None:
-        process.run([self.heddle.clang, "-Qunused-arguments", *arguments], verbose=self.request.verbose, causes=causes)
+    def clang(
+        self, *arguments: str, causes: dict[bytes, str] | None = None, curable: re.Pattern[bytes] | None = None
+    ) -> None:
+        command = [self.heddle.clang, "-Qunused-arguments", *arguments]
+        process.run(command, verbose=self.request.verbose, causes=causes, curable=curable)
 
     def common_options(self) -> list[str]:
         options = [*LENIENT, *self.command.options]
@@ -83,13 +94,30 @@ class Build:
             options.append(f"-std={self.command.standard}")
         self.clang(*options, *self.common_options(), *outputs, "-x", language, source)
 
+    def respelling(self, source: str) -> list[str]:
+        """Options that have clang read the file, under its own name, with no spaces in `<<<` and `>>>`."""
+        text, launches = SPACED_LAUNCH.subn(rb"\1<<<\2>>>\3", Path(source).read_bytes())
+        if launches == 0:
+            return []
+        copy = self.scratch / "respelt.cu"
+        copy.write_bytes(text)
+        return ["-Xclang", "-remap-file", "-Xclang", f"{source};{copy}"]
+
     def compile_cuda_file(self, source: str, outputs: Sequence[str]) -> None:
+        try:
+            self.compile_halves(source, outputs, self.respelling(source), THRUST_CALLS_DEVICE_CODE)
+        except process.Retry:
+            self.compile_halves(source, outputs, [*self.respelling(source), "-DHEDDLE_CUDA_HOST_RUNS_DEVICE_CODE"], None)
+
+    def compile_halves(
+        self, source: str, outputs: Sequence[str], options: Sequence[str], curable: re.Pattern[bytes] | None
+    ) -> None:
         command, checked = self.command, self.request.checked
         if self.heddle.plug_in_mismatch:
             raise process.UsageError(self.heddle.plug_in_mismatch)
         # nvcc optimises device code unless it is to be debugged, and here the host's is in the same module.
         level = "-O0" if command.debugs_device else "-O1" if checked else command.level or "-O2"
-        both = [*AS_CUDA, f"-std={command.standard}", level, *self.common_options()]
+        both = [*AS_CUDA, f"-std={command.standard}", level, *options, *self.common_options()]
         if command.relocatable:
             both.append("-D__CUDACC_RDC__")
         if command.debugs_device:
@@ -102,17 +130,21 @@ class Build:
         host += [*both, "--cuda-host-only", "-ffp-contract=on"]
         if command.step not in ("-E", "-M", "-MM"):
             device = self.scratch / "device.bc"
-            if self.compile_device_half(source, both, device):
+            if self.compile_device_half(source, both, device, curable):
                 host.append("-fopenmp")
+            else:
+                curable = None
             lowering = self.heddle.path("cuda_lowering")
             library = self.heddle.path("cuda_checked" if checked else "cuda_widened" if widens else "cuda_fibers")
             host = [f"-fplugin={lowering}", f"-fpass-plugin={lowering}", *host]  # ahead of heddle's own plug-in
             host += ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", os.devnull]  # or clang lists no kernels
             for option in (f"device={device}", f"library={library}", f"relocatable={int(command.relocatable)}"):
                 host += ["-mllvm", f"-heddle-cuda-{option}"]
-        self.clang(*host, *outputs, "-x", "cuda", source)
+        self.clang(*host, *outputs, "-x", "cuda", source, curable=curable)
 
-    def compile_device_half(self, source: str, options: Sequence[str], output: Path) -> bool:
+    def compile_device_half(
+        self, source: str, options: Sequence[str], output: Path, curable: re.Pattern[bytes] | None
+    ) -> bool:
         """Says whether the file uses Thrust, whose algorithms then need OpenMP."""
         command, headers = self.command, self.scratch / "headers"
         own = [f"-D__CUDA_ARCH__={10 * max(command.architectures, default=DEFAULT_ARCHITECTURE)}", "-w"]
@@ -123,7 +155,7 @@ class Build:
             own += ["-g0", *(["-Xclang", "-debug-info-kind=line-tables-only"] if has_lines else [])]
         self.clang(
             *options, "--cuda-device-only", "-U__CUDA_ARCH__", *own, "-Xclang", "-disable-llvm-passes", "-emit-llvm",
-            "-MD", "-MF", str(headers), "-c", "-o", str(output), "-x", "cuda", source, causes=CAUSES,
+            "-MD", "-MF", str(headers), "-c", "-o", str(output), "-x", "cuda", source, causes=CAUSES, curable=curable,
         )
         return b"/thrust/detail/config.h" in headers.read_bytes()
 

@@ -20,6 +20,8 @@ SHORT_NAMES = {
     "--disable-warnings": "-w", "--machine": "-m", "--threads": "-t", "--generate-dependencies": "-M",
     "--generate-dependencies-with-compile": "-MD", "--generate-nonsystem-dependencies-with-compile": "-MMD",
     "--dependency-output": "-MF", "--dependency-target-name": "-MT", "--resource-usage": "-res-usage",
+    "--generate-nonsystem-dependencies": "-MM", "--profile": "-pg",
+    "--generate-dependency-targets": "-MP", "--dlink-time-opt": "-dlto", "--source-in-ptx": "-src-in-ptx",
     "--Werror": "-Werror", "--shared": "-shared", "--lib": "-lib", "--run": "-run",
 }
 
@@ -27,13 +29,16 @@ SHORT_NAMES = {
 IGNORED_WITH_VALUE = frozenset([
     "-code", "-Xptxas", "-Xnvlink", "-Xcudafe", "-Xcicc", "-Xfatbin", "-ccbin", "-maxrregcount", "-default-stream",
     "-ftz", "-prec-div", "-prec-sqrt", "-cudart", "-cudadevrt", "-diag-suppress", "-diag-error", "-diag-warn", "-t",
-    "-m", "-dopt", "-split-compile", "-keep-dir", "-Ofast-compile", "-static-global-template-stub",
+    "-m", "-dopt", "-split-compile", "-keep-dir", "-Ofast-compile", "-static-global-template-stub", "-Xarchive",
+    "-split-compile-extended", "-compress-mode", "-device-entity-has-hidden-visibility", "-target-dir",
 ])
 IGNORED = frozenset([
     "-use_fast_math", "-extended-lambda", "-expt-extended-lambda", "-expt-relaxed-constexpr", "-m64", "-res-usage",
     "-Wno-deprecated-gpu-targets", "-forward-unknown-to-host-compiler", "-forward-unknown-to-host-linker", "-keep",
     "-forward-unknown-opts", "-allow-unsupported-compiler", "-restrict", "-extra-device-vectorization", "-dlto", "-dw",
     "-src-in-ptx", "-source-in-ptx", "-display-error-number", "-Wext-lambda-captures-this", "-Wdefault-stream-launch",
+    "-Wmissing-launch-bounds", "-no-compress", "-no-host-device-move-forward", "-no-host-device-initializer-list",
+    "-gen-opt-lto", "-no-display-error-number", "-augment-host-linker-script",
 ])
 WITH_VALUE = IGNORED_WITH_VALUE | {"-arch", "-gencode", "-Xcompiler", "-rdc", "-fmad", "-std", "-optf", "-x"}
 GPU_OUTPUTS = frozenset(["-ptx", "-cubin", "-fatbin", "-optix-ir"])
@@ -42,7 +47,7 @@ OWN_OPTIONS = (WITH_VALUE | IGNORED | GPU_OUTPUTS | {"-G", "-lineinfo", "-dc", "
 }
 WARNING_KINDS = re.compile(r"all-warnings|cross-execution-space-call|reorder|default-stream-launch|ext-lambda.*")
 
-RUNTIME_LIBRARIES = re.compile(r"cuda|cudart|cudart_static|cudadevrt")
+RUNTIME_LIBRARIES = re.compile(r"cuda|cudart|cudart_static|cudadevrt|culibos|nvToolsExt")
 LEFT_OUT_LIBRARIES = re.compile(r"(cu(blas|fft|rand|sparse|solver|dnn|tensor)|nccl|npp|nvrtc|nvjpeg|nvidia-ml).*")
 
 

@@ -6,19 +6,26 @@ function(write_headers line)
 endfunction()
 
 write_headers("#include <cuda_runtime.h>"
-  builtin_types.h cuda.h cuda_device_runtime_api.h cuda_profiler_api.h device_atomic_functions.h device_functions.h
+  builtin_types.h common_functions.h cuda.h cuda_device_runtime_api.h cuda_profiler_api.h device_atomic_functions.h device_functions.h
   device_launch_parameters.h device_types.h driver_functions.h host_defines.h math_functions.h sm_20_atomic_functions.h
-  sm_20_intrinsics.h sm_30_intrinsics.h sm_32_atomic_functions.h sm_32_intrinsics.h sm_35_intrinsics.h
+  sm_20_intrinsics.h sm_30_intrinsics.h sm_32_atomic_functions.h sm_32_intrinsics.h sm_35_atomic_functions.h
+  sm_35_intrinsics.h host_config.h device_double_functions.h
   sm_60_atomic_functions.h sm_61_intrinsics.h vector_functions.h)
+write_headers("#include <cuda/atomic>" cuda/std/atomic)
+write_headers("#include <cuda_pipeline.h>" cuda_pipeline_primitives.h)
+write_headers("#include <nvToolsExt.h>" nvtx3/nvToolsExt.h)
 write_headers("#include <cuda_fp16.h>" cuda_fp16.hpp)
 write_headers("#include <cuda_bf16.h>" cuda_bf16.hpp)
 write_headers("#include <cooperative_groups.h>"
   cooperative_groups/memcpy_async.h cooperative_groups/reduce.h cooperative_groups/scan.h)
 
 set(cub block/block_adjacent_difference block/block_exchange block/block_load block/block_radix_sort block/block_reduce
-  block/block_scan block/block_store device/device_histogram device/device_radix_sort device/device_reduce
-  device/device_scan device/device_segmented_reduce device/device_select thread/thread_operators util_ptx util_type
-  version warp/warp_reduce warp/warp_scan)
+  block/block_scan block/block_store config device/device_histogram device/device_merge_sort device/device_partition
+  device/device_radix_sort device/device_reduce device/device_run_length_encode device/device_scan
+  device/device_segmented_radix_sort device/device_segmented_reduce device/device_select
+  iterator/constant_input_iterator iterator/counting_input_iterator iterator/transform_input_iterator
+  thread/thread_operators util_allocator util_arch util_debug util_device util_macro util_ptx util_type version
+  warp/warp_reduce warp/warp_scan)
 list(TRANSFORM cub REPLACE ".+" "cub/\\0.cuh")
 write_headers("#include <cub/cub.cuh>" ${cub})
 
@@ -36,10 +43,9 @@ leave_out(NCCL nccl.h)
 leave_out(NPP npp.h)
 leave_out(NVML nvml.h)
 leave_out(NVRTC nvrtc.h)
-leave_out(NVTX nvToolsExt.h nvtx3/nvToolsExt.h nvtx3/nvtx3.hpp)
+leave_out("NVTX's classes" nvtx3/nvtx3.hpp)
 leave_out("tensor cores" mma.h)
 leave_out("floats of 8 bits and fewer" cuda_fp4.h cuda_fp6.h cuda_fp8.h)
-leave_out("asynchronous barriers and pipelines" cuda/barrier cuda/pipeline cuda_awbarrier.h cuda_pipeline.h)
-leave_out("libcu++'s atomics, which are inline PTX" cuda/atomic)
+leave_out("libcu++'s barriers and pipelines" cuda/barrier cuda/pipeline cuda_awbarrier.h)
 leave_out(textures cuda_texture_types.h texture_fetch_functions.h texture_types.h)
 leave_out("work with OpenGL" cuda_gl_interop.h)

@@ -43,7 +43,15 @@ void heddle_cuda_register_kernel(const void* stub, const char* name, kernel_body
                                  const parameter* parameters, std::uint32_t parameter_count);
 }
 void register_variable(void* address, std::size_t bytes);
-void register_checked_build();
+
+/// How the runtime, which is the same in every build, tells the checker of host memory that kernels may use.
+struct checker_hooks {
+  void (*add_memory)(const void* address, std::size_t bytes);
+  void (*remove_memory)(const void* address);
+};
+void register_checker(const checker_hooks& hooks);
+/// Null in a build without it.
+const checker_hooks* checker();
 
 /// Ends the running kernel. From then on every call of the API gives `error`.
 [[noreturn]] void fail_kernel(cudaError_t error, const char* message);

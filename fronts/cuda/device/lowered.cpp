@@ -1,5 +1,7 @@
-// The functions that the lowering puts calls of into a file: lowering/library.hpp names them.
+// The functions that the lowering puts calls of into a file.
 #include <heddle_cuda/primitives.h>
+
+#include <cstdlib>
 
 #include "device/thread.hpp"
 
@@ -40,7 +42,23 @@ void heddle_cuda_declare_variable(void* address, std::size_t bytes, [[maybe_unus
 
 void heddle_cuda_start_checker() {
   check::use_cuda_words();
-  register_checked_build();
+  static constexpr checker_hooks hooks{
+      [](const void* address, std::size_t bytes) { check::add_global_variable(address, bytes, "(registered)", false); },
+      check::remove_global_variable};
+  register_checker(hooks);
+}
+
+// malloc, free, new and delete in a kernel.
+
+void* heddle_cuda_malloc(std::size_t bytes) {
+  void* const memory = std::malloc(bytes);
+  if (memory != nullptr && bytes != 0) check::add_global_variable(memory, bytes, "(from the heap)", false);
+  return memory;
+}
+
+void heddle_cuda_free(void* memory) {
+  check::remove_global_variable(memory);
+  std::free(memory);
 }
 
 void heddle_cuda_launch_checked(const queue& q, const char* name, const launch& work) {
@@ -70,7 +88,11 @@ void heddle_cuda_body(const void* arguments);
 
 namespace {
 struct body_by_name {
-  HEDDLE_DETAIL_FN static void run(const launch& work) { heddle_cuda_body(work.arguments); }
+  /// Fibers gain little from copies of their own, which would take much of the compiler's time.
+  HEDDLE_DETAIL_FN static void run(const launch& work) {
+    if (cpu::heddle_is_widened()) heddle_cuda_body(work.arguments);
+    else body_by_pointer::run(work);
+  }
 };
 }  // namespace
 

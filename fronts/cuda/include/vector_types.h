@@ -3,6 +3,8 @@
 
 #include <heddle_cuda/qualifiers.h>
 
+#define __VECTOR_TYPES_H__
+
 #define HEDDLE_CUDA_VECTOR4(name, T, alignment) \
   struct alignas(alignment) name {              \
     T x, y, z, w;                               \

@@ -39,6 +39,23 @@ void read_launch_bounds(kernel& k) {
   }
 }
 
+/// Whether `f` may come to see what other threads write, or let them see its own writes.
+bool meets_other_threads(Function* f) {
+  if (!f->isDeclaration()) {
+    return any_of(instructions(*f), [](const Instruction& i) { return i.isVolatile() || i.isAtomic(); });
+  }
+  const StringRef name = f->getName();
+  const auto is = [&](StringRef primitive) { return name.contains(primitive); };
+  return name.starts_with("_Z") && none_of(std::array{"thread_rank", "_float16", "7rounded", "fail_assertion"}, is);
+}
+
+/// `__restrict__` speaks of one thread. Others write through the same pointer, and a barrier must show that.
+void weaken_restrict(Function& f) {
+  if (none_of(f.args(), std::mem_fn(&Argument::hasNoAliasAttr)) || none_of(reachable_from(f), meets_other_threads))
+    return;
+  for (Argument& parameter : f.args()) parameter.removeAttr(Attribute::NoAlias);
+}
+
 void retarget_function(const unit& file, Function& f) {
   for (const char* gpus : {"target-cpu", "target-features", "uniform-work-group-size"}) f.removeFnAttr(gpus);
   f.setCallingConv(CallingConv::C);
@@ -59,8 +76,6 @@ void retarget_function(const unit& file, Function& f) {
     if (is_users(f.getName())) f.setName(f.getName() + ".device");
     return;
   }
-  // Other threads write through a __restrict__ pointer, and a barrier must show that.
-  for (Argument& parameter : f.args()) parameter.removeAttr(Attribute::NoAlias);
   f.setUWTableKind(UWTableKind::Default);
   f.addFnAttr("probe-stack", "inline-asm");
   if (!f.hasOptNone()) f.removeFnAttr("frame-pointer");
@@ -137,6 +152,20 @@ void guard_division(BinaryOperator& division) {
   division.setOperand(1, at.CreateBinaryIntrinsic(Intrinsic::umax, divisor, one));
 }
 
+/// On a GPU a shift by the whole width or more leaves nothing but the sign, which `(1U << n) - 1` often counts on.
+void guard_shift(BinaryOperator& shift) {
+  Value* const distance = shift.getOperand(1);
+  if (isa<Constant>(distance)) return;
+  Constant* const most = ConstantInt::get(shift.getType(), shift.getType()->getScalarSizeInBits() - 1);
+  IRBuilder<> at{&shift};
+  if (shift.getOpcode() == Instruction::AShr) {
+    return shift.setOperand(1, at.CreateBinaryIntrinsic(Intrinsic::umin, distance, most));
+  }
+  Value* const fits = at.CreateICmpULE(distance, most);
+  shift.replaceAllUsesWith(at.CreateSelect(fits, at.Insert(shift.clone()), Constant::getNullValue(shift.getType())));
+  shift.eraseFromParent();
+}
+
 void lower_call(unit& file, CallInst& site) {
   const StringRef callee = site.getCalledOperand()->getName();
   if (const auto* const text = dyn_cast<InlineAsm>(site.getCalledOperand())) {
@@ -147,6 +176,8 @@ void lower_call(unit& file, CallInst& site) {
     file.fail("heddle's CUDA front leaves out the GPU's own built-in functions: " + callee, &site);
   } else if (callee == "vprintf") {
     lower_printf(site);
+  } else if (file.is_checked && (callee == "malloc" || callee == "free")) {
+    site.setCalledFunction(file.device->getOrInsertFunction(("heddle_cuda_" + callee).str(), site.getFunctionType()));
   } else if (calls_primitive(site, "warp_active")) {
     IRBuilder<> at{&site};
     site.setArgOperand(0, new GlobalVariable{*file.device, at.getInt8Ty(), true, GlobalValue::InternalLinkage,
@@ -174,6 +205,7 @@ void retarget(unit& file) {
     if (v->getName().starts_with("llvm.")) v->eraseFromParent();
     else retarget_variable(file, *v);
   }
+  for (Function& f : device) weaken_restrict(f);
   for (Function& f : device) retarget_function(file, f);
   for (GlobalAlias& alias : device.aliases()) alias.setLinkage(GlobalValue::InternalLinkage);
   for (const kernel& k : file.kernels) k.function->setLinkage(GlobalValue::ExternalLinkage);  // until it has a caller
@@ -212,6 +244,7 @@ void lower_instructions(unit& file) {
     for (CallInst* site : all_in<CallInst>(f)) lower_call(file, *site);
     for (BinaryOperator* operation : all_in<BinaryOperator>(f)) {
       if (operation->isIntDivRem()) guard_division(*operation);
+      else if (operation->isShift()) guard_shift(*operation);
     }
   }
 }

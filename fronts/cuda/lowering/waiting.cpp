@@ -57,7 +57,14 @@ public:
   bool is_poll(const Instruction& i, const Loop* loop) const {
     using enum detail::cuda_front::operation;
     const auto same = [&](const Value* v) { return stays_the_same(*v, loop); };
-    if (isa<LoadInst>(i)) return is_volatile_access(i) && same(i.getOperand(0));
+    if (isa<LoadInst>(i)) return (is_volatile_access(i) || i.isAtomic()) && same(i.getOperand(0));
+    if (isa<AtomicCmpXchgInst>(i)) return same(i.getOperand(0)) && same(i.getOperand(2));
+    if (const auto* const update = dyn_cast<AtomicRMWInst>(&i)) {
+      const auto* const operand = dyn_cast<Constant>(update->getValOperand());
+      const bool draws_tickets = is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub}, update->getOperation()) &&
+                                 (operand == nullptr || !operand->isNullValue());
+      return !draws_tickets && all_of(i.operands(), same);
+    }
     const auto* const site = dyn_cast<CallInst>(&i);
     if (site == nullptr) return false;
     if (calls_primitive(i, "atomic_swap_if")) return same(i.getOperand(0)) && same(i.getOperand(1));
@@ -123,6 +130,37 @@ void show_to_checker(Instruction& access, bool kernel_synchronises) {
   access.eraseFromParent();
 }
 
+/// The plain reads of the word that `swap` tries to change: through its pointer, or those that its guess comes from.
+SetVector<LoadInst*> first_guesses(CallInst& swap) {
+  SetVector<Value*> sources;
+  sources.insert(swap.getArgOperand(1));
+  for (std::size_t next = 0; next < sources.size(); ++next) {
+    if (!isa<PHINode, CastInst, FreezeInst>(sources[next])) continue;
+    for (Value* operand : cast<Instruction>(sources[next])->operands()) sources.insert(operand);
+  }
+  Value* const word = swap.getArgOperand(0);
+  SetVector<LoadInst*> reads;
+  for (LoadInst* read : all_in<LoadInst>(*swap.getFunction())) {
+    Value* const from = read->getPointerOperand();
+    const auto object = [](Value* address) {  // a pointer that is kept in memory is loaded anew for each use
+      Value* const found = getUnderlyingObject(address);
+      return isa<LoadInst>(found) ? nullptr : found;
+    };
+    const bool is_guess = from == word || (sources.contains(read) && object(from) == object(word));
+    if (is_guess && read->isSimple()) reads.insert(read);
+  }
+  return reads;
+}
+
+/// A loop of atomicCAS starts from a plain read, as CUDA's own guide has it. A stale value only costs a turn.
+void accept_first_guesses(Function& f) {
+  SetVector<LoadInst*> reads;
+  for (CallInst* site : all_in<CallInst>(f)) {
+    if (calls_primitive(*site, "atomic_swap_if")) reads.set_union(first_guesses(*site));
+  }
+  for (LoadInst* read : reads) show_to_checker(*read, true);
+}
+
 bool fences_or_waits(Function* f) {
   return any_of(all_in<CallInst>(*f), [](const CallInst* site) {
     return calls_primitive(*site, "fence") || site->getCalledOperand()->getName() == "heddle_cuda_yield";
@@ -143,6 +181,7 @@ void lower_waiting(unit& file) {
     if (any_of(code, fences_or_waits)) synchronising.set_union(code);
   }
   for (Function& f : *file.device) {
+    if (file.is_checked) accept_first_guesses(f);
     for (Instruction* access : all_in<Instruction>(f)) {
       if (!is_volatile_access(*access)) continue;
       if (auto* const store = dyn_cast<StoreInst>(access)) keep_in_lock_step(*store);

@@ -79,7 +79,8 @@ void start(const void* stub, const configuration& asked, void** arguments, bool 
   work.is_cooperative = is_cooperative;
 
   const std::uint32_t dimensions = asked.block.z > 1 ? 3 : asked.block.y > 1 ? 2 : 1;
-  const launcher run = kernel.own_launcher != nullptr && dimensions <= kernel.dimensions
+  const bool is_scalar = volume(asked.block) == 1 && !is_checked_build();  // vectors would only slow it
+  const launcher run = kernel.own_launcher != nullptr && dimensions <= kernel.dimensions && !is_scalar
                            ? kernel.own_launcher
                            : launch_as<3, body_by_pointer>;
   const auto pack = [&](std::byte* to) {
@@ -183,6 +184,10 @@ cudaError_t cudaFuncSetAttribute(const void* stub, cudaFuncAttribute attribute, 
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void* stub, cudaFuncCache) {
+  return call([&] { kernel_at(stub); });
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void* stub, cudaSharedMemConfig) {
   return call([&] { kernel_at(stub); });
 }
 

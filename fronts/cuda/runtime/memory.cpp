@@ -39,7 +39,10 @@ public:
 
   void erase_all_but_variables() {
     const std::lock_guard lock{mutex_};
-    std::erase_if(entries_, [](const auto& known) { return known.second.memory.from != origin::variable; });
+    std::erase_if(entries_, [](const auto& known) {
+      if (known.second.memory.from == origin::registered && is_checked_build()) checker()->remove_memory(known.first);
+      return known.second.memory.from != origin::variable;
+    });
   }
 
 private:
@@ -56,9 +59,9 @@ void* allocate(std::size_t bytes, origin from) {
   if (bytes == 0) return nullptr;
   const queue q = default_queue();
   require(bytes <= q.get_device().info().memory, cudaErrorMemoryAllocation);
-  const memory_kind kind = from == origin::device    ? memory_kind::device
-                           : from == origin::managed ? memory_kind::managed
-                                                     : memory_kind::pinned;
+  const memory_kind kind = from == origin::pinned                                             ? memory_kind::pinned
+                           : from == origin::managed || (is_checked_build() && uses_thrust()) ? memory_kind::managed
+                                                                                              : memory_kind::device;
   buffer<std::byte> owner{q, is_checked_build() ? bytes : bytes + granularity, kind};
   known_memory memory{nullptr, bytes, from};
   memory.begin = owner.data();
@@ -83,9 +86,13 @@ cudaError_t release(void* pointer, origin one, origin other, const Wait& wait) {
             one == origin::registered ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue);
     wait();
     memory_table::get().erase(pointer);
+    if (one == origin::registered && is_checked_build()) checker()->remove_memory(pointer);
     if (is_checked_build()) default_queue().record().wait();  // the release takes its turn in that queue
   });
 }
+
+/// Stands for the one pool, which is heddle's cache of blocks.
+cudaMemPool_t default_pool() { return reinterpret_cast<cudaMemPool_t>(&memory_table::get()); }
 
 void require_managed(const void* pointer, std::size_t bytes) {
   const auto memory = memory_at(pointer);
@@ -131,6 +138,17 @@ cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t) { return cudaMalloc(pointer, bytes); }
 
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
+  return call([&] {
+    require(device == 0, cudaErrorInvalidDevice);
+    result(pool) = default_pool();
+  });
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  return cudaMallocAsync(pool == default_pool() ? pointer : nullptr, bytes, stream);
+}
+
 cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
   return call([&] {
     const size_t pitch = heddle::ceil_div(extent.width, granularity) * granularity;
@@ -165,6 +183,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned) {
     require(pointer != nullptr && bytes != 0);
     require(!memory_table::get().find(pointer, bytes), cudaErrorHostMemoryAlreadyRegistered);
     memory_table::get().add({static_cast<std::byte*>(pointer), bytes, origin::registered});
+    if (const checker_hooks* const hooks = checker()) hooks->add_memory(pointer, bytes);
   });
 }
 
@@ -210,4 +229,13 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int, cudaStr
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void* pointer, size_t bytes, unsigned) {
   return call([&] { require_managed(pointer, bytes); });
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
+  return call(
+      [&] { require(pool == default_pool() && attribute == cudaMemPoolAttrReleaseThreshold && value != nullptr); });
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t) {
+  return call([&] { require(pool == default_pool()); });
 }

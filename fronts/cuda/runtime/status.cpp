@@ -13,7 +13,7 @@ namespace {
 
 std::atomic<cudaError_t> first_fault{cudaSuccess};
 thread_local cudaError_t last_error = cudaSuccess;
-bool has_checker = false;
+const checker_hooks* hooks_of_checker = nullptr;
 
 cudaError_t code_of_exception() {
   try {
@@ -53,9 +53,11 @@ void fail_kernel(cudaError_t error, const char* message) {
   cpu::fail(errc::kernel_fault, "%s", message);
 }
 
-void register_checked_build() { has_checker = true; }
+void register_checker(const checker_hooks& hooks) { hooks_of_checker = &hooks; }
 
-bool is_checked_build() { return has_checker; }
+const checker_hooks* checker() { return hooks_of_checker; }
+
+bool is_checked_build() { return checker() != nullptr; }
 
 }  // namespace heddle::detail::cuda_front
 

@@ -94,7 +94,9 @@ bool launches_block() {
   return thrust_is_used || (setting != nullptr && *setting == '1');
 }
 
-bool make_launches_block() { return thrust_is_used = true; }
+bool note_use_of_thrust() { return thrust_is_used = true; }
+
+bool uses_thrust() { return thrust_is_used; }
 
 queue default_queue() { return stream_table::get().legacy.queue; }
 

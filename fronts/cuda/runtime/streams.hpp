@@ -45,6 +45,7 @@ private:
 void synchronize(cudaStream_t handle);
 void synchronize_device();
 
+bool uses_thrust();
 /// Whether CUDA_LAUNCH_BLOCKING or Thrust has made every operation wait.
 bool launches_block();
 

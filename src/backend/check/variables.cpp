@@ -47,6 +47,17 @@ void add_global_variable(const void* address, std::size_t bytes, const char* nam
   has_global_variables = true;
 }
 
+void remove_global_variable(const void* address) {
+  const auto outside_kernel = checker_code();
+  const checker_scope scope;
+  global_variables& all = global_variables::get();
+  const std::lock_guard lock{all.mutex};
+  const auto found = all.by_end.upper_bound(address_of(address));
+  if (found == all.by_end.end() || found->second->contents != address_of(address)) return;
+  arena::get().release(*found->second);
+  all.by_end.erase(found);
+}
+
 void name_allocation(const void* address, const char* name, bool is_read_only) {
   if (!arena::contains(address_of(address))) return;
   block& b = *arena::owner(address_of(address));

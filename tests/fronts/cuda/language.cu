@@ -1,4 +1,8 @@
 // Launches, memory spaces, atomics, and the C++ that device code has.
+#include <cuda_pipeline.h>
+
+#include <cuda/atomic>
+
 #include "test.cuh"
 
 template <int Dimensions>
@@ -158,6 +162,22 @@ TEST(recursion_function_pointers_and_virtual_calls) {
   EXPECT_EQ(out[1], 420);
 }
 
+__global__ void shift_by(unsigned* out, int first) {
+  const int n = first + threadIdx.x;
+  out[3 * threadIdx.x] = (1U << n) - 1;
+  out[3 * threadIdx.x + 1] = ~0U >> n;
+  out[3 * threadIdx.x + 2] = -8 >> n;
+}
+
+TEST(a_shift_by_the_whole_width_leaves_only_the_sign) {
+  const test::array<unsigned> out{6};
+  for (const int threads : {1, 2}) {
+    shift_by<<<1, threads>>>(out.get(), 33 - threads);
+    EXPECT(out[3 * threads - 3] == ~0U && out[3 * threads - 2] == 0 && out[3 * threads - 1] == ~0U);
+  }
+  EXPECT(out[0] == ~0U >> 1 && out[1] == 1);
+}
+
 struct totals {
   int sum, least, most, locked;
   unsigned bits, wrapped;
@@ -176,7 +196,7 @@ __device__ void add_to(totals* all, int t) {
   atomicAdd(&all->wide, 1ULL << 33);
   atomicAdd(&all->real, .5f);
   auto* const word = reinterpret_cast<unsigned long long*>(&all->by_swaps);
-  for (unsigned long long seen = 0, expected = 1; seen != expected;) {
+  for (unsigned long long seen = *word, expected = ~seen; seen != expected;) {
     expected = seen;
     seen = atomicCAS(word, expected, __double_as_longlong(__longlong_as_double(expected) + 2));
   }
@@ -201,6 +221,51 @@ TEST(atomics_on_global_and_shared_memory) {
     EXPECT(t.sum == n * 4850 && t.least == -99 && t.most == 99 && t.bits == 0xFFFFF && t.wrapped == n * 100U % 7);
     EXPECT(t.wide == (n * 100ULL << 33) && t.real == n * 50 && t.by_swaps == n * 200);
   }
+}
+
+__global__ void pass_through_heap(const int* in, int* out) {
+  __shared__ int* kept;
+  __shared__ int copy, ready;
+  const cuda::atomic_ref<int, cuda::thread_scope_block> flag{ready};
+  if (threadIdx.x == 0) ready = 0;
+  __syncthreads();
+  if (threadIdx.x == 33) {
+    __pipeline_memcpy_async(&copy, in, sizeof copy);
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    kept = new int{copy};
+    flag.store(1, cuda::memory_order_release);
+  }
+  while (flag.load(cuda::memory_order_acquire) == 0) {
+  }
+  cuda::atomic_ref<int, cuda::thread_scope_device>{* out} += *kept;
+  __syncthreads();
+  if (threadIdx.x == 0) delete kept;
+}
+
+TEST(libcu_atomics_and_the_heap) {
+  const test::array<int> x{2};
+  x[0] = 3;
+  // clang-format off
+  pass_through_heap << <2, 40 >> > (x.get(), x.get() + 1);
+  // clang-format on
+  EXPECT_EQ(x[1], 240);
+}
+
+__global__ void add_neighbours(int* __restrict__ values) {
+  values[threadIdx.x] = threadIdx.x;
+  for (int turn = 0; turn < 2; ++turn) {
+    __syncthreads();
+    const int other = values[threadIdx.x ^ 33];
+    __syncthreads();
+    values[threadIdx.x] += other;
+  }
+}
+
+TEST(a_barrier_shows_what_others_wrote_through_restrict) {
+  const test::array<int> values{64};
+  add_neighbours<<<1, 64>>>(values.get());
+  for (int t = 0; t < 64; ++t) EXPECT_EQ(values[t], 2 * (t + (t ^ 33)));
 }
 
 __global__ void print(const char* word) {

@@ -1,4 +1,6 @@
 // The runtime API.
+#include <nvtx3/nvToolsExt.h>
+
 #include <atomic>
 #include <cassert>
 #include <numeric>
@@ -56,6 +58,25 @@ TEST(kinds_of_memory) {
   OK(cudaFreeAsync(device, nullptr));
   OK(cudaFreeHost(pinned));
   OK(cudaFree(managed));
+}
+
+TEST(registered_memory_and_the_pool) {
+  alignas(4096) static int page[1024] = {4};
+  int *mapped, *pooled;
+  cudaMemPool_t pool;
+  nvtxRangePushA("a range");
+  OK(cudaHostRegister(page, sizeof page, cudaHostRegisterMapped));
+  OK(cudaHostGetDevicePointer(&mapped, page, 0));
+  OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+  OK(cudaMallocFromPoolAsync(&pooled, 4, pool, nullptr));
+  append<<<1, 1>>>(mapped, 2);
+  OK(cudaMemcpy(pooled, page, 4, cudaMemcpyHostToDevice));
+  append<<<1, 1>>>(pooled, 3);
+  OK(cudaMemcpy(page + 1, pooled, 4, cudaMemcpyDeviceToHost));
+  OK(cudaFreeAsync(pooled, nullptr));
+  OK(cudaHostUnregister(page));
+  EXPECT(page[0] == 42 && page[1] == 423);
+  nvtxRangePop();
 }
 
 TEST(mistakes_give_cudas_errors_and_nothing_else) {

@@ -1,14 +1,20 @@
 // NVIDIA's Thrust between kernels.
 #include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
 #include <thrust/sort.h>
+#include <thrust/transform.h>
 #include <thrust/transform_reduce.h>
 
 #include "test.cuh"
 
-__global__ void scramble(int* values) { values[threadIdx.x] = threadIdx.x * 37 % 101; }
+__device__ int scrambled_rank() {
+  __syncthreads();
+  return threadIdx.x * 37 % 101;
+}
+__global__ void scramble(int* values) { values[threadIdx.x] = scrambled_rank(); }
 
 struct square {
-  __host__ __device__ int operator()(int x) const { return x * x; }
+  __device__ int operator()(int x) const { return x * x; }
 };
 
 TEST(thrust_sees_what_a_kernel_wrote) {
@@ -17,4 +23,11 @@ TEST(thrust_sees_what_a_kernel_wrote) {
   thrust::sort(values.begin(), values.end());
   for (int i = 0; i < 101; ++i) EXPECT_EQ(int{values[i]}, i);
   EXPECT_EQ(thrust::transform_reduce(values.begin(), values.end(), square{}, 0, thrust::plus<int>{}), 338350);
+
+  int* memory;
+  cudaMalloc(&memory, 101 * sizeof(int));
+  scramble<<<1, 101>>>(memory);
+  const auto doubled = [] __device__(int x) { return 2 * x; };
+  thrust::transform(thrust::cuda::par.on(nullptr), memory, memory + 101, memory, doubled);
+  EXPECT_EQ(thrust::reduce(thrust::device, memory, memory + 101), 10100);
 }

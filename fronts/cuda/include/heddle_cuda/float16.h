@@ -73,6 +73,8 @@ HEDDLE_CUDA_MODES(HEDDLE_CUDA_INTEGER, short, short)
 HEDDLE_CUDA_MODES(HEDDLE_CUDA_INTEGER, ushort, unsigned short)
 HEDDLE_CUDA_MODES(HEDDLE_CUDA_INTEGER, int, int)
 HEDDLE_CUDA_MODES(HEDDLE_CUDA_INTEGER, uint, unsigned)
+HEDDLE_CUDA_MODES(HEDDLE_CUDA_INTEGER, ll, long long)
+HEDDLE_CUDA_MODES(HEDDLE_CUDA_INTEGER, ull, unsigned long long)
 
 HEDDLE_CUDA_BOTH _Two HEDDLE_CUDA_NAME(make_, 2)(_One x, _One y) { return {x, y}; }
 HEDDLE_CUDA_BOTH _Two HEDDLE_CUDA_NAME(__halves2, 2)(_One x, _One y) { return {x, y}; }

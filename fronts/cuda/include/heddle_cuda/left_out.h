@@ -32,6 +32,7 @@ HEDDLE_CUDA_NO_TYPE(CUdeviceptr, "the driver API")
 HEDDLE_CUDA_NO_FUNCTION(cuInit, "the driver API")
 
 HEDDLE_CUDA_NO_TYPE(cudaIpcMemHandle_t, "memory shared between processes")
-HEDDLE_CUDA_NO_TYPE(cudaMemPool_t, "memory pools")
+HEDDLE_CUDA_NO_TYPE(cudaMemPoolProps, "memory pools besides the default one")
+HEDDLE_CUDA_NO_TYPE(cudaLaunchConfig_t, "cudaLaunchKernelEx and clusters")
 HEDDLE_CUDA_NO_TYPE(cudaKernelNodeParams, "graphs built node by node; capture a stream instead")
 HEDDLE_CUDA_NO_FUNCTION(cudaGraphCreate, "graphs built node by node; capture a stream instead")

@@ -15,6 +15,8 @@
 HEDDLE_CUDA_TYPED(cudaMalloc, (T** p, size_t bytes), ((void**)p, bytes))
 HEDDLE_CUDA_TYPED(cudaMallocManaged, (T** p, size_t bytes, unsigned flags = cudaMemAttachGlobal), ((void**)p, bytes, flags))
 HEDDLE_CUDA_TYPED(cudaMallocAsync, (T** p, size_t bytes, cudaStream_t stream), ((void**)p, bytes, stream))
+HEDDLE_CUDA_TYPED(cudaMallocFromPoolAsync, (T** p, size_t bytes, cudaMemPool_t pool, cudaStream_t stream),
+                  ((void**)p, bytes, pool, stream))
 HEDDLE_CUDA_TYPED(cudaMallocPitch, (T** p, size_t* pitch, size_t width, size_t height), ((void**)p, pitch, width, height))
 HEDDLE_CUDA_TYPED(cudaMallocHost, (T** p, size_t bytes, unsigned flags = 0), ((void**)p, bytes, flags))
 HEDDLE_CUDA_TYPED(cudaHostAlloc, (T** p, size_t bytes, unsigned flags), ((void**)p, bytes, flags))
@@ -49,6 +51,7 @@ HEDDLE_CUDA_TYPED(cudaFuncGetAttributes, (cudaFuncAttributes* attributes, T* ker
 HEDDLE_CUDA_TYPED(cudaFuncSetAttribute, (T* kernel, cudaFuncAttribute attribute, int value),
                   ((const void*)kernel, attribute, value))
 HEDDLE_CUDA_TYPED(cudaFuncSetCacheConfig, (T* kernel, cudaFuncCache preference), ((const void*)kernel, preference))
+HEDDLE_CUDA_TYPED(cudaFuncSetSharedMemConfig, (T* kernel, cudaSharedMemConfig preference), ((const void*)kernel, preference))
 HEDDLE_CUDA_TYPED(cudaOccupancyMaxActiveBlocksPerMultiprocessor, (int* blocks, T* kernel, int size, size_t shared),
                   (blocks, (const void*)kernel, size, shared))
 HEDDLE_CUDA_TYPED(cudaOccupancyMaxPotentialBlockSize, (int* grid, int* size, T* kernel, size_t shared = 0, int limit = 0),
@@ -61,6 +64,21 @@ HEDDLE_CUDA_TYPED(cudaOccupancyMaxPotentialBlockSize, (int* grid, int* size, T* 
 inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, cudaGraphNode_t*, char*,
                                         size_t) {
   return cudaGraphInstantiate(executable, graph);
+}
+inline cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                                 unsigned long long flags = 0) {
+  return cudaGraphInstantiate(executable, graph, flags);
+}
+inline cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream = nullptr, unsigned = 0) {
+  return cudaEventRecord(event, stream);
+}
+inline cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
+  return cudaDeviceGetDefaultMemPool(pool, device);
+}
+template <class T>
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, T* kernel, int size, size_t shared,
+                                                                   unsigned) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, size, shared);
 }
 inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, cudaMemLocation where) {
   return cudaMemAdvise(pointer, bytes, advice, where.id);

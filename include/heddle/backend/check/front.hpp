@@ -13,6 +13,8 @@ void use_cuda_words();
 void name_allocation(const void* address, const char* name, bool is_read_only);
 /// Lets kernels use a variable of the program as they would a managed buffer. A second call for it does nothing.
 void add_global_variable(const void* address, std::size_t bytes, const char* name, bool is_read_only);
+/// Takes back the one that starts at `address`, if there is one.
+void remove_global_variable(const void* address);
 
 // The rest are for a running kernel.
 

@@ -16,8 +16,9 @@
 
 namespace heddle::detail::cuda_front {
 
-/// Thrust then knows no streams, and reads memory at once. So every call must be over when it returns.
-bool make_launches_block();
-inline const bool launches_block_for_thrust = make_launches_block();
+/// Thrust then knows no streams, and reads device memory at once. So every call must be over when it returns, and the
+/// checker must let the host touch that memory.
+bool note_use_of_thrust();
+inline const bool thrust_is_noted = note_use_of_thrust();
 
 }  // namespace heddle::detail::cuda_front
