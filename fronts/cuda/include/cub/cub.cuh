@@ -12,7 +12,6 @@
 
 // What programs find included by NVIDIA's.
 #include <float.h>
-#include <heddle_cuda/libcu.h>
 
 #include <algorithm>
 #include <chrono>

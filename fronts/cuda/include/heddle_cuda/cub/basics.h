@@ -1,7 +1,7 @@
 // CUB's operators and small types.
 #pragma once
 
-#include <cuda_runtime.h>
+#include <heddle_cuda/libcu.h>
 
 #include <cstdint>
 #include <iterator>

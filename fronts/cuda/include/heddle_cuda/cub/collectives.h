@@ -114,22 +114,29 @@ inline constexpr int vector_lanes = 16;
 /// Whether a block's values have a slot each. One thread then combines them in vectors, which beats shuffles if the
 /// block's rows fill vectors too.
 template <class T, int X>
-inline constexpr bool has_slot_per_thread = std::is_arithmetic_v<T> && X % vector_lanes == 0;
+inline constexpr bool has_slot_per_thread =
+    std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) && X % vector_lanes == 0;
 
 template <class Op>
-inline constexpr bool is_commutative = std::is_same_v<Op, Sum> || std::is_same_v<Op, Min> || std::is_same_v<Op, Max>;
+inline constexpr bool is_commutative =
+    std::is_same_v<Op, Sum> || std::is_same_v<Op, Min> || std::is_same_v<Op, Max> ||
+    std::is_same_v<Op, __heddle::libcu::minimum<>> || std::is_same_v<Op, __heddle::libcu::maximum<>>;
 
 template <int Count, class T, class Op>
 HEDDLE_CUDA_DEVICE T combine_in_vectors(const T* values, Op op) {
-  T totals[vector_lanes];
-  for (int i = 0; i < vector_lanes; ++i) totals[i] = values[i];
-#pragma unroll 1
+  using vector [[gnu::vector_size(vector_lanes * sizeof(T))]] = T;
+  vector totals, more;
+  __builtin_memcpy(&totals, values, sizeof totals);
+#pragma clang loop unroll(disable) vectorize(disable)
   for (int first = vector_lanes; first < Count; first += vector_lanes) {
-    for (int i = 0; i < vector_lanes; ++i) totals[i] = op(totals[i], values[first + i]);
+    __builtin_memcpy(&more, values + first, sizeof more);
+    totals = op(totals, more);
   }
 #pragma unroll
   for (int half = vector_lanes / 2; half != 0; half /= 2) {
-    for (int i = 0; i < half; ++i) totals[i] = op(totals[i], totals[i + half]);
+#pragma unroll
+    for (int i = 0; i < vector_lanes; ++i) more[i] = totals[i ^ half];
+    totals = op(totals, more);
   }
   return totals[0];
 }
