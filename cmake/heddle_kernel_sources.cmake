@@ -34,7 +34,8 @@ function(heddle_kernel_sources target)
   # The first two change no result, and let loops with a square root or a guarded product vectorise. The third keeps a
   # large frame from stepping over the guard of a fiber's stack.
   set(options -fno-math-errno -fno-trapping-math -fstack-clash-protection)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT backend STREQUAL "hip")
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT backend STREQUAL "hip"
+     AND NOT (language AND CMAKE_CUDA_HOST_COMPILER MATCHES "clang[^/]*$"))
     # By default g++ 12 leaves a loop scalar if it must check more than ten pairs of arrays for overlap.
     list(APPEND options --param=vect-max-version-for-alias-checks=100)
     # It also does if an item stays in memory, as one of more than 136 bytes would.
@@ -125,6 +126,10 @@ function(_heddle_use_pass result target language)
 endfunction()
 
 function(_heddle_adopt_cuda target)
+  if(CMAKE_CUDA_HOST_COMPILER MATCHES "clang[^/]*$" AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13.1)
+    message(WARNING "with clang as its host compiler, nvcc ${CMAKE_CUDA_COMPILER_VERSION} drops HEDDLE_FN from members "
+                    "with `auto` parameters: use nvcc 13.2 or later, or g++")
+  endif()
   get_target_property(architectures ${target} CUDA_ARCHITECTURES)
   if(NOT architectures)
     get_target_property(architectures heddle::heddle HEDDLE_CUDA_ARCHITECTURES)

@@ -7,8 +7,8 @@
 #include <type_traits>
 
 // clang turns conversions of _Float16 into the processor's own, F16C's on x86, and vectorises them. g++ 12 to 15 leave
-// such a loop scalar, which is slower than the branch-free arithmetic below in vectors.
-#if defined(__clang__) && defined(__FLT16_MAX__) && !HEDDLE_DETAIL_PTX
+// such a loop scalar, which is slower than the branch-free arithmetic below in vectors. nvcc 13.0 crashes on them.
+#if defined(__clang__) && defined(__FLT16_MAX__) && !defined(HEDDLE_DETAIL_NVCC)
 #define HEDDLE_DETAIL_FLOAT16 1
 #endif
 
