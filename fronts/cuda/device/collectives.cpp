@@ -114,6 +114,15 @@ HEDDLE_FN T warp_reduce(unsigned mask, T value) {
   return team_reduce<T>(lanes_of(mask), value, operator_of<Op>());
 }
 
+/// A warp that writes, fences and then has one lane unlock counts on lock step. So fibers wait here for the other
+/// lanes.
+HEDDLE_FN void fence(scope within) {
+  atomic_fence(memory_order::seq_cst, within == scope::block ? memory_scope::work_group : memory_scope::device);
+  HEDDLE_CUDA_IF_WIDENED(return);
+  static const char site = 0;
+  warp_active(&site);
+}
+
 HEDDLE_FN void yield() {
 #ifdef HEDDLE_DETAIL_CHECKED
   check::yield();

@@ -1,4 +1,4 @@
-// The primitives that need no other thread: atomics, fences, the clock and faults.
+// The primitives that need no other thread: atomics, the clock and faults.
 #include <heddle_cuda/primitives.h>
 
 #include <cstdio>
@@ -51,10 +51,6 @@ HEDDLE_FN T atomic_swap_if(T* object, T expected, T desired, scope within) {
     return atomic_ref{*object}.compare_exchange_strong(expected, desired, memory_order::relaxed, where);
   });
   return expected;
-}
-
-HEDDLE_FN void fence(scope within) {
-  atomic_fence(memory_order::seq_cst, within == scope::block ? memory_scope::work_group : memory_scope::device);
 }
 
 long long nanoseconds() {

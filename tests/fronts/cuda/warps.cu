@@ -158,7 +158,7 @@ TEST(volatile_and_a_fence_pass_data_between_blocks) {
   EXPECT_EQ(partial[50], 1225);
 }
 
-// These two give the hardware's results, and the checker reports them.
+// These three give the hardware's results, and the checker reports them.
 
 TEST(only_a_warp_in_lock_step) {
   COMPARE(
@@ -172,6 +172,18 @@ TEST(only_a_warp_in_lock_step) {
         if (t == 0) r = sums[0];
       },
       t == 0 ? 64 : 0);
+}
+
+TEST(only_lanes_that_meet_at_a_fence) {
+  COMPARE(
+      32,
+      {
+        __shared__ int words[32];
+        words[t] = 100 + t;
+        __threadfence();
+        r = words[31 - t];
+      },
+      131 - t);
 }
 
 TEST(only_one_value_from_all) {
