@@ -37,10 +37,10 @@ struct parameter {
 
 extern "C" {
 /// Called before `main`. `stub` is the kernel's address in host code. `own_launcher` may be null, and serves blocks of
-/// at most `dimensions`.
+/// at most `dimensions`. A kernel that `spins` may wait for another block by other means than grid.sync().
 void heddle_cuda_register_kernel(const void* stub, const char* name, kernel_body body, launcher own_launcher,
                                  std::uint32_t dimensions, std::uint32_t static_shared_bytes, std::uint32_t max_threads,
-                                 const parameter* parameters, std::uint32_t parameter_count);
+                                 bool spins, const parameter* parameters, std::uint32_t parameter_count);
 }
 void register_variable(void* address, std::size_t bytes);
 

@@ -22,6 +22,7 @@ struct kernel {
   std::uint32_t dimensions = 1;  ///< how many of threadIdx's it reads
   std::uint32_t shared_bytes = 0;
   bool wants_own_launcher = true;
+  bool spins = false;                       ///< it may wait for another block by other means than grid.sync()
   std::vector<std::uint32_t> parameters{};  ///< the offset and the size of each
 };
 

@@ -137,7 +137,7 @@ void add_registrations(unit& file, StringRef library) {
     call(at, "heddle_cuda_register_kernel", at.getVoidTy(),
          {k.stub, text_constant(host, source_name(k.symbol)), body, own,
           at.getInt32(file.is_checked ? 3 : k.dimensions), at.getInt32(k.shared_bytes), at.getInt32(k.max_threads),
-          new GlobalVariable{host, places->getType(), true, GlobalValue::PrivateLinkage, places},
+          at.getInt1(k.spins), new GlobalVariable{host, places->getType(), true, GlobalValue::PrivateLinkage, places},
           at.getInt32(k.parameters.size() / 2)});
   }
   for (const std::string& symbol : file.private_symbols)

@@ -83,17 +83,24 @@ private:
   SmallPtrSet<const Function*, 8> polling_;
 };
 
-void yield_in_waiting_loops(Function& f, const poll_finder& polls) {
+/// Gives whether any loop may wait for another block with no grid.sync(). One with a barrier may pass on what it polls
+/// through shared memory.
+bool yield_in_waiting_loops(Function& f, const poll_finder& polls) {
   const DominatorTree dominators{f};
   const LoopInfo loops{dominators};
+  bool spins = false;
   for (Loop* loop : loops.getLoopsInPreorder()) {
-    bool waits = false, has_barrier = false;
+    bool has_poll = false, waits = false, has_barrier = false, has_grid_barrier = false;
     for (const BasicBlock* block : loop->blocks()) {
       for (const Instruction& i : *block) {
-        waits |= loops.getLoopFor(block) == loop && polls.is_poll(i, loop) && decides_a_branch(i, *loop);
+        const bool is_poll = loops.getLoopFor(block) == loop && polls.is_poll(i, loop);
+        has_poll |= is_poll;
+        waits |= is_poll && decides_a_branch(i, *loop);
+        has_grid_barrier |= calls_primitive(i, "grid_barrier");
         has_barrier |= calls_primitive(i, "block_barrier") || calls_primitive(i, "block_count");
       }
     }
+    spins |= (has_barrier ? has_poll : waits) && !has_grid_barrier;
     if (!waits || has_barrier) continue;
     SmallVector<BasicBlock*> latches;
     loop->getLoopLatches(latches);
@@ -102,6 +109,7 @@ void yield_in_waiting_loops(Function& f, const poll_finder& polls) {
       call(at, "heddle_cuda_yield", at.getVoidTy());
     }
   }
+  return spins;
 }
 
 void keep_in_lock_step(StoreInst& store) {
@@ -171,13 +179,15 @@ bool fences_or_waits(Function* f) {
 
 void lower_waiting(unit& file) {
   const poll_finder polls{*file.device};
+  SmallPtrSet<const Function*, 8> spinning;
   for (Function& f : *file.device) {
-    if (!f.isDeclaration()) yield_in_waiting_loops(f, polls);
+    if (!f.isDeclaration() && yield_in_waiting_loops(f, polls)) spinning.insert(&f);
   }
 
   SetVector<Function*> synchronising;
-  for (const kernel& k : file.kernels) {
+  for (kernel& k : file.kernels) {
     const SetVector<Function*> code = reachable_from(*k.function);
+    k.spins = any_of(code, [&](const Function* f) { return spinning.contains(f); });
     if (any_of(code, fences_or_waits)) synchronising.set_union(code);
   }
   for (Function& f : *file.device) {

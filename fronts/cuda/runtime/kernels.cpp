@@ -1,5 +1,6 @@
 // The kernels that the program has, and their launches.
 #include <cstring>
+#include <functional>
 #include <span>
 #include <unordered_map>
 
@@ -16,6 +17,7 @@ struct registered_kernel {
   kernel_body body;
   launcher own_launcher;
   std::uint32_t dimensions, static_shared_bytes, max_threads;
+  bool spins;
   std::span<const parameter> parameters;
   std::size_t max_dynamic_bytes;
 };
@@ -62,12 +64,29 @@ void run_with_long_arguments(const queue& q, launcher run, const char* name, con
   run(q, name, with_address);
 }
 
+/// Blocks take turns only at grid.sync(), so those that spin need a core each, and the checker has one. Others may be
+/// more than the occupancy promises, for programs that were written for a large GPU.
+std::size_t most_cooperative_blocks(const registered_kernel& kernel) {
+  if (kernel.spins) return is_checked_build() ? 1 : multiprocessors();
+  return limits_of_device(device::find("cpu"), true).resident_groups;
+}
+
+/// Cooperative launches that spin run one at a time, or each might hold some cores and wait for the rest. The lock on
+/// all streams guards `last`.
+void run_in_turn(const queue& q, const std::function<void(const queue&)>& operation) {
+  static auto* const last = new event;  // never destroyed, for kernels that run at exit
+  q.wait_for(*last);
+  operation(q);
+  *last = q.record();
+}
+
 void start(const void* stub, const configuration& asked, void** arguments, bool is_cooperative) {
   const registered_kernel kernel = kernel_at(stub);
   require(fits(asked.grid, {0x7FFFFFFF, 0xFFFF, 0xFFFF}) && fits(asked.block, {1024, 1024, 64}) &&
               volume(asked.block) <= max_group_items,
           cudaErrorInvalidConfiguration);
   require(volume(asked.block) <= kernel.max_threads && asked.shared_bytes <= kernel.max_dynamic_bytes);
+  require(!is_cooperative || volume(asked.grid) <= most_cooperative_blocks(kernel), cudaErrorCooperativeLaunchTooLarge);
   require(arguments != nullptr || kernel.parameters.empty());
 
   launch work;  // NOLINT(cppcoreguidelines-pro-type-member-init)
@@ -86,23 +105,26 @@ void start(const void* stub, const configuration& asked, void** arguments, bool 
   const auto pack = [&](std::byte* to) {
     for (const parameter& place : kernel.parameters) std::memcpy(to + place.offset, *arguments++, place.bytes);
   };
+  const auto enqueue = [&](const auto& operation) {
+    if (!is_cooperative || !kernel.spins || volume(asked.grid) == 1) submit(asked.stream, operation);
+    else submit(asked.stream, [operation](const queue& q) { run_in_turn(q, operation); });
+  };
   const std::size_t bytes =
       kernel.parameters.empty() ? 0 : kernel.parameters.back().offset + kernel.parameters.back().bytes;
   if (bytes <= launch::inline_bytes) {
     pack(work.arguments);
-    return submit(asked.stream, [=, name = kernel.name](const queue& q) { run(q, name, work); });
+    return enqueue([=, name = kernel.name](const queue& q) { run(q, name, work); });
   }
   const auto packed = std::make_shared<std::vector<std::byte>>(bytes);
   pack(packed->data());
-  submit(asked.stream,
-         [=, name = kernel.name](const queue& q) { run_with_long_arguments(q, run, name, work, packed); });
+  enqueue([=, name = kernel.name](const queue& q) { run_with_long_arguments(q, run, name, work, packed); });
 }
 
 }  // namespace
 
 void heddle_cuda_register_kernel(const void* stub, const char* name, kernel_body body, launcher own_launcher,
                                  std::uint32_t dimensions, std::uint32_t static_shared_bytes, std::uint32_t max_threads,
-                                 const parameter* parameters, std::uint32_t parameter_count) {
+                                 bool spins, const parameter* parameters, std::uint32_t parameter_count) {
   const std::lock_guard lock{kernel_mutex};
   kernel_table()[stub] = {name,
                           body,
@@ -110,6 +132,7 @@ void heddle_cuda_register_kernel(const void* stub, const char* name, kernel_body
                           dimensions,
                           static_shared_bytes,
                           max_threads,
+                          spins,
                           {parameters, parameter_count},
                           default_shared_bytes - std::min<std::size_t>(static_shared_bytes, default_shared_bytes)};
 }
@@ -150,14 +173,9 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   return call([&] { start(kernel, {grid, block, shared_bytes, stream}, arguments, false); });
 }
 
-/// It takes more blocks than the occupancy promises, for programs that were written for a large GPU.
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
-  return call([&] {
-    const size_t most_blocks = heddle::detail::limits_of_device(heddle::device::find("cpu"), true).resident_groups;
-    require(volume(grid) <= most_blocks, cudaErrorCooperativeLaunchTooLarge);
-    start(kernel, {grid, block, shared_bytes, stream}, arguments, true);
-  });
+  return call([&] { start(kernel, {grid, block, shared_bytes, stream}, arguments, true); });
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* stub) {

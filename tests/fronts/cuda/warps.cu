@@ -245,6 +245,53 @@ __global__ void rotate_between_blocks(int* values) {
   }
 }
 
+__global__ void meet_by_hand(int* arrived) {
+  if (threadIdx.x != 0) return;
+  atomicAdd(arrived, 1);
+  while (atomicAdd(arrived, 0) < static_cast<int>(gridDim.x)) {
+  }
+}
+
+__global__ void meet_by_hand_at_barriers(int* arrived) {
+  __shared__ int seen;
+  if (threadIdx.x == 0) atomicAdd(arrived, 1);
+  do {
+    __syncthreads();
+    if (threadIdx.x == 0) seen = *static_cast<volatile int*>(arrived);
+    __syncthreads();
+  } while (seen < static_cast<int>(gridDim.x));
+}
+
+TEST(cooperative_blocks_that_spin_run_together_or_are_refused) {
+  int units = 0;
+  cudaDeviceGetAttribute(&units, cudaDevAttrMultiProcessorCount, 0);
+#ifdef HEDDLE_DETAIL_CHECKED
+  const int promised = 1;
+#else
+  const int promised = units;
+#endif
+  cudaStream_t streams[4];
+  for (cudaStream_t& stream : streams) cudaStreamCreate(&stream);
+  for (const auto kernel : {meet_by_hand, meet_by_hand_at_barriers}) {
+    for (const int blocks : {1, units, units + 1}) {
+      const test::array<int> arrived(4);
+      cudaError_t errors[4];
+      for (int i = 0; i < 4; ++i) {
+        int* counter = arrived.get() + i;
+        void* arguments[] = {&counter};
+        errors[i] = cudaLaunchCooperativeKernel((void*)kernel, blocks, 40, arguments, 0, streams[i]);
+      }
+      EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
+      for (int i = 0; i < 4; ++i) {
+        if (blocks > promised && errors[i] == cudaErrorCooperativeLaunchTooLarge) EXPECT_EQ(arrived[i], 0);
+        else EXPECT_EQ(arrived[i], blocks);
+      }
+    }
+  }
+  for (cudaStream_t stream : streams) cudaStreamDestroy(stream);
+  cudaGetLastError();
+}
+
 TEST(a_cooperative_launch_synchronises_its_grid) {
   cudaDeviceProp device;
   cudaGetDeviceProperties(&device, 0);
