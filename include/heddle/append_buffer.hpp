@@ -80,7 +80,10 @@ struct argument_traits<append_buffer<T>> : argument_defaults {
   }
   static stored_append_buffer<T> store(const auto& site, append_buffer<T>& to) {
     prepare(site.q, to);
-    return {{}, target_of(to), settled_of(to)};
+    append_target<T> target = target_of(to);
+    // Such a group may change threads at a barrier, and compilers keep the address of `thread_number` across that.
+    if (site.is_cooperative) target.stages = {};
+    return {{}, target, settled_of(to)};
   }
 
   template <class Backends, class Buffer>

@@ -40,6 +40,31 @@ DEVICE_TEST(append_buffer, keeps_every_push_of_any_kernel_form) {
   EXPECT_EQ(sorted(q.download(out)), emitted_by(3000));
 }
 
+struct emit_between_barriers {
+  HEDDLE_FN void operator()(auto group, append_view<int> out, std::size_t rounds) const {
+    const auto root = group.get_root_group();
+    for (std::size_t round = 0; round < rounds; ++round) {
+      const std::size_t first = round * root.get_local_linear_range();
+      group.parallel_for_work_item([&](auto item) { emit{}(first + item.get_global_linear_id(), out); });
+      heddle::group_barrier(root);
+    }
+  }
+};
+
+DEVICE_TEST(append_buffer, keeps_every_push_of_groups_that_change_threads) {
+  constexpr std::size_t size = 64, rounds = 40;
+  const auto grid = [](std::size_t groups) { return heddle::cooperative(heddle::grid{groups, heddle::fixed<size>}); };
+  append_buffer<int> out{q, 8 * size * rounds};
+  const std::size_t most = q.limits_for_work_group(grid(1), emit_between_barriers{}, out, rounds).resident_groups;
+  const std::size_t groups = std::min<std::size_t>(most, 8);
+  q.parallel_for_work_group(grid(groups), emit_between_barriers{}, out, rounds);
+  EXPECT_EQ(sorted(q.download(out)), emitted_by(static_cast<int>(groups * size * rounds)));
+
+  // Stages would go wrong only with some compilers and options, such as -fPIC.
+  heddle::detail::launch_info info{"", heddle::range<1>{groups}, heddle::range<1>{size}, 0, 0, true};
+  EXPECT_TRUE((heddle::detail::stored<false, 0>(q, out, info).target.stages.empty()));
+}
+
 DEVICE_TEST(append_buffer, overflow_is_one_error_with_the_size_needed) {
   append_buffer<int> out{q, 1001};
   q.parallel_for(900, emit{}, out);

@@ -16,9 +16,9 @@ struct count_visit {
 
 template <int N, class Kernel, class... Args>
 auto coarse(const range<N>& items, const Kernel& kernel, Args... args) {
-  std::size_t local_bytes = 0;
+  detail::launch_info info{"coarse", items, items};
   const auto body = detail::bind_kernel<detail::kernel_form::flat, false>(
-      std::index_sequence_for<Args...>{}, heddle::queue{heddle::device::find("cpu")}, local_bytes, kernel, args...);
+      std::index_sequence_for<Args...>{}, heddle::queue{heddle::device::find("cpu")}, info, kernel, args...);
   return detail::gpu::coarse_flat<N, std::remove_const_t<decltype(body)>>{items, body};
 }
 

@@ -56,7 +56,7 @@ struct append_target {
   HEDDLE_DETAIL_FN void push(bool keep, const T& element) const {
     HEDDLE_DETAIL_ONE_LANE_AT_A_TIME;
     if (thread_number >= stages.size()) [[unlikely]] {
-      if (thread_number == UINT32_MAX) thread_number = take_thread_number();
+      if (!stages.empty() && thread_number == UINT32_MAX) thread_number = take_thread_number();
       if (keep) append(element);
       return;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <heddle/host/borrowed.hpp>
+#include <heddle/host/launch_info.hpp>
 #include <heddle/host/table.hpp>
 
 namespace heddle::detail {
@@ -35,6 +36,7 @@ struct argument_site {
 
   const queue& q;
   std::size_t& local_end;  ///< the local memory so far; an argument that is sized at run time adds to it
+  bool is_cooperative;
 };
 
 /// The base of every `argument_traits`, which overrides what differs and adds `store(site, argument)`. That runs on the
@@ -102,8 +104,8 @@ constexpr std::size_t footprint_offset(std::size_t index) {
 
 /// What a launch stores for an argument.
 template <bool Device, std::size_t LocalOffset, class Arg>
-auto stored(const queue& q, Arg& arg, std::size_t& local_end) {
-  return traits_of<Arg>::store(argument_site<Device, LocalOffset>{q, local_end}, arg);
+auto stored(const queue& q, Arg& arg, launch_info& info) {
+  return traits_of<Arg>::store(argument_site<Device, LocalOffset>{q, info.local_bytes, info.is_cooperative}, arg);
 }
 
 /// What the kernel gets for that.

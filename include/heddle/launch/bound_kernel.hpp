@@ -81,14 +81,14 @@ private:
   HEDDLE_DETAIL_FN static std::size_t bound_in(const auto&) { return SIZE_MAX; }
 };
 
-/// Binds for the host or the device version of any HEDDLE_LAMBDA, and sets `local_bytes` to the local memory asked for.
+/// Binds for the host or the device version of any HEDDLE_LAMBDA, and sets `info.local_bytes` to what is asked for.
 template <kernel_form Form, bool Device, std::size_t... I, class Kernel, class... Args>
-auto bind_kernel(std::index_sequence<I...>, [[maybe_unused]] const queue& q, std::size_t& local_bytes,
-                 const Kernel& kernel, Args&... args) {
-  local_bytes = footprint_offset<Args...>(sizeof...(Args));
+auto bind_kernel(std::index_sequence<I...>, [[maybe_unused]] const queue& q, launch_info& info, const Kernel& kernel,
+                 Args&... args) {
+  info.local_bytes = footprint_offset<Args...>(sizeof...(Args));
   return bound_kernel<Form, std::remove_cvref_t<decltype(lambda_for<Device>(kernel))>,
-                      argument<I, decltype(stored<Device, footprint_offset<Args...>(I)>(q, args, local_bytes))>...>{
-      {stored<Device, footprint_offset<Args...>(I)>(q, args, local_bytes)}..., lambda_for<Device>(kernel)};
+                      argument<I, decltype(stored<Device, footprint_offset<Args...>(I)>(q, args, info))>...>{
+      {stored<Device, footprint_offset<Args...>(I)>(q, args, info)}..., lambda_for<Device>(kernel)};
 }
 
 }  // namespace heddle::detail

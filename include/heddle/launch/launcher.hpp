@@ -101,8 +101,8 @@ private:
     requires launchable<Form, Kernel, std::remove_cv_t<Args>...>
   static void dispatch(const queue& q, launch_info info, const Start& start, const Kernel& kernel, Args&... args) {
     const bool compiled = Backends::visit(backend_of(q), [&]<class Backend>(Backend backend) {
-      const auto body = bind_kernel<Form, Backend::runs_device_code>(std::index_sequence_for<Args...>{}, q,
-                                                                     info.local_bytes, kernel, args...);
+      const auto body =
+          bind_kernel<Form, Backend::runs_device_code>(std::index_sequence_for<Args...>{}, q, info, kernel, args...);
       if (check_launch(q, info)) start(backend, info, body);
     });
     if (!compiled) throw_not_compiled(q, info);
