@@ -10,7 +10,7 @@ import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, starmap
 from pathlib import Path
 
 from . import nvcc, plain, process
@@ -48,13 +48,21 @@ THRUST_CALLS_DEVICE_CODE = re.compile(rb"/thrust/.*(?:to __device__ function|via
 SPACED_LAUNCH = re.compile(rb"(?<!operator)(?<!operator )<<( +)<([^;]*?)>>( *)>")
 
 
+def is_for_nvcc(argument: str, following: str) -> bool:
+    name, value = nvcc.canonical(argument)
+    if name == "-x":
+        return (value or following) == "cu"
+    if name.startswith("-I"):
+        return nvcc.is_nvidias_include_folder(name[2:] or value or following)
+    if name.startswith("-l") and nvcc.RUNTIME_LIBRARIES.fullmatch(name[2:]):
+        return True
+    return name in nvcc.OWN_OPTIONS
+
+
 def claims(arguments: Sequence[str]) -> bool:
-    return (
-        any(argument.endswith(".cu") or nvcc.canonical(argument)[0] in nvcc.OWN_OPTIONS for argument in arguments)
-        or any(argument.startswith("-l") and nvcc.RUNTIME_LIBRARIES.fullmatch(argument[2:]) for argument in arguments)
-        or ("-x", "cu") in pairwise(arguments)
-        or "-x=cu" in arguments
-    )
+    """C files alone count too: nvcc compiles them as C, which clang++ would not."""
+    languages = {LANGUAGES.get(Path(argument).suffix) for argument in arguments} - {None}
+    return "cu" in languages or languages == {"c"} or any(starmap(is_for_nvcc, pairwise([*arguments, ""])))
 
 
 def thrust_folders(command: nvcc.Command) -> list[str]:

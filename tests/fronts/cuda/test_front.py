@@ -61,6 +61,11 @@ class Programs(InFolder):
     def test_a_makefile_for_nvcc(self):
         self.make(DRIVER)
 
+    def test_a_c_file_is_c_unless_it_is_called_cuda(self):
+        (self.folder / "which.c").write_text("#if __CUDACC__\nis_cuda\n#elif !__cplusplus\nis_c\n#endif\n")
+        self.assertIn("is_c\n", self.output(DRIVER, "-E", "which.c"))
+        self.assertIn("is_cuda\n", self.output(DRIVER, "-E", "--x", "cu", "which.c"))
+
 
 class Thrust(InFolder):
     def test_between_kernels(self):
