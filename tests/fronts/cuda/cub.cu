@@ -206,3 +206,20 @@ TEST(partitions_runs_and_merge_sorts) {
     EXPECT(same(expected, in));
   }
 }
+
+struct third {
+  __host__ __device__ int operator()(int x) const { return x / 3; }
+};
+
+TEST(transformed_inputs_and_reductions_by_key) {
+  const int n = 100;
+  const test::array<int> in(n), keys(n), sums(n), count{1};
+  const std::vector<int> values = numbers(n, in);
+  RUN(cub::DeviceReduce::TransformReduce, in.get(), sums.get(), n, larger{}, third{}, -1000);
+  EXPECT_EQ(sums[0], *std::max_element(values.begin(), values.end()) / 3);
+#if CUB_VERSION < 300000  // which dropped its iterators
+  const cub::TransformInputIterator<int, third, cub::CountingInputIterator<int>> thirds{{6}, {}};
+  RUN(cub::DeviceReduce::ReduceByKey, thirds + 1, keys.get(), in.get(), sums.get(), count.get(), cub::Sum{}, n);
+  EXPECT(count[0] == 34 && keys[1] == 3 && sums[1] == values[2] + values[3] + values[4]);
+#endif
+}

@@ -225,9 +225,9 @@ TEST(atomics_on_global_and_shared_memory) {
 
 __global__ void pass_through_heap(const int* in, int* out) {
   __shared__ int* kept;
-  __shared__ int copy, ready;
-  const cuda::atomic_ref<int, cuda::thread_scope_block> flag{ready};
-  if (threadIdx.x == 0) ready = 0;
+  __shared__ int copy;
+  __shared__ cuda::atomic<int, cuda::thread_scope_block> flag;
+  if (threadIdx.x == 0) flag = 0;
   __syncthreads();
   if (threadIdx.x == 33) {
     __pipeline_memcpy_async(&copy, in, sizeof copy);

@@ -181,7 +181,7 @@ TEST(only_lanes_that_meet_at_a_fence) {
         __shared__ int words[32];
         words[t] = 100 + t;
         __threadfence();
-        r = words[31 - t];
+        r = __shfl_sync(~0U, words[31 - t], t);
       },
       131 - t);
 }
