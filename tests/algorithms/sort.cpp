@@ -70,9 +70,8 @@ ALGORITHM_TEST(sort, orders_floats_with_equal_zeros_and_nans_outside) {
 }
 
 ALGORITHM_TEST(sort, orders_all_halves) {
-  vector<heddle::half> keys;
-  for (uint32_t i = 0; i < 65536; ++i)
-    keys.push_back(std::bit_cast<heddle::half>(static_cast<std::uint16_t>(i * 40503)));
+  vector<heddle::half> keys(65536);
+  for (uint32_t i = 0; i < 65536; ++i) keys[i] = std::bit_cast<heddle::half>(static_cast<std::uint16_t>(i * 40503));
   std::erase_if(keys, [](heddle::half x) { return isnan(x); });
   check_sort<Version>(q, keys, heddle::greater<>{}, std::greater<float>{});
 }

@@ -112,7 +112,7 @@ TEST(clusters_program, reads_each_way_to_write_a_file) {
            "# Run 5\n# " + two_cells,
            "#module_id;channel0;channel1;value\n7;1E+00;2,000E+00;1\n7;0,2e1;3;3\n"s,
            "  note  module_id channel0\tchannel1 value \r\n\"a b\"  7 1\t2  1 \r\n\r\n c 7 2 3 3"s,
-           header + "7,1,2,1\n" + header + header + "7,2,3,3\n",
+           (header + "7,1,2,1\n").append(header).append(header).append("7,2,3,3\n"),
            header + "7,1,2,1\n# Run 6\n\xEF\xBB\xBF\"value\",note,channel1,channel0,module_id\n3,,3,2,7\n",
            "# module_id channel0 channel1 value\n7 1 2 1\n# module_id channel0 channel1 value\n7 2 3 3\n"s,
            "Geometry_ID;CHANNEL0;Channel1;Value\n7;1;2;1\n7;2;3;3\n"s,
