@@ -85,9 +85,9 @@ private:
 };
 
 template <class T>
-column_major_view(T*, detail::braced<2>, detail::braced<2> = {}) -> column_major_view<T, 2>;
+HEDDLE_DETAIL_GUIDE column_major_view(T*, detail::braced<2>, detail::braced<2> = {}) -> column_major_view<T, 2>;
 template <class T>
-column_major_view(T*, detail::braced<3>, detail::braced<3> = {}) -> column_major_view<T, 3>;
+HEDDLE_DETAIL_GUIDE column_major_view(T*, detail::braced<3>, detail::braced<3> = {}) -> column_major_view<T, 3>;
 
 /// A view with any distance between the neighbours of each dimension: a slice, a reversal, or with 0 a broadcast.
 /// Every other view converts to it.
@@ -157,6 +157,6 @@ private:
 };
 
 template <template <class, int> class View, class T, int N>
-strided_view(View<T, N>) -> strided_view<T, N>;
+HEDDLE_DETAIL_GUIDE strided_view(View<T, N>) -> strided_view<T, N>;
 
 }  // namespace heddle

@@ -58,9 +58,9 @@ TEST(widened, items_go_on_from_their_own_barriers_as_on_fibers) {
     results[l] = x;
   };
   q.parallel_for(heddle::grid{1, 70}, kernel, out, heddle::local_memory<unsigned>(70));
-  std::vector<unsigned> expected;
+  std::vector<unsigned> expected(70);
   const auto stored = [](unsigned l) { return l + l % 3; };
-  for (unsigned l = 0; l < 70; ++l) expected.push_back(l % 2 == 0 ? stored(69 - l) : stored(l - 1) + 100 * (l % 3));
+  for (unsigned l = 0; l < 70; ++l) expected[l] = l % 2 == 0 ? stored(69 - l) : stored(l - 1) + 100 * (l % 3);
   EXPECT_EQ(q.download(out), expected);
 }
 

@@ -33,6 +33,13 @@
 #define HEDDLE_DETAIL_HOST_DEVICE
 #endif
 
+// Before a deduction guide that kernels may use. Under HIP, clang 19 to 21 take one for a host function.
+#if defined(__HIP__) && __clang_major__ < 22
+#define HEDDLE_DETAIL_GUIDE HEDDLE_DETAIL_HOST_DEVICE
+#else
+#define HEDDLE_DETAIL_GUIDE
+#endif
+
 // After a member function whose result points into its object: clang warns if that is a temporary and the result is
 // kept.
 #if defined(__clang__) && !defined(HEDDLE_DETAIL_NVCC)

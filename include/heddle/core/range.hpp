@@ -94,7 +94,7 @@ struct range : detail::coordinates<range<N>, N> {
   }
 };
 template <std::integral... I>
-range(I...) -> range<sizeof...(I)>;
+HEDDLE_DETAIL_GUIDE range(I...) -> range<sizeof...(I)>;
 
 /// A position. An `id<1>` converts to `std::size_t`, and arithmetic with a number uses that.
 template <int N = 1>
@@ -112,7 +112,7 @@ struct id : detail::coordinates<id<N>, N> {
   }
 };
 template <std::integral... I>
-id(I...) -> id<sizeof...(I)>;
+HEDDLE_DETAIL_GUIDE id(I...) -> id<sizeof...(I)>;
 
 template <int N>
 HEDDLE_DETAIL_FN bool operator<(const id<N>&, const range<N>&) {

@@ -165,11 +165,11 @@ private:
 };
 
 template <class T, std::integral I>
-view(T*, I) -> view<T, 1>;
+HEDDLE_DETAIL_GUIDE view(T*, I) -> view<T, 1>;
 template <class T>
-view(T*, detail::braced<2>, detail::braced<2> = {}) -> view<T, 2>;
+HEDDLE_DETAIL_GUIDE view(T*, detail::braced<2>, detail::braced<2> = {}) -> view<T, 2>;
 template <class T>
-view(T*, detail::braced<3>, detail::braced<3> = {}) -> view<T, 3>;
+HEDDLE_DETAIL_GUIDE view(T*, detail::braced<3>, detail::braced<3> = {}) -> view<T, 3>;
 
 }  // namespace heddle
 

@@ -59,7 +59,7 @@ private:
   team<typename Team::backend_type, typename Team::shape_type, team_kind::sub_group> lanes_;
 };
 template <class Group, class Team, int N>
-physical_item(Group, Team, id<N>, std::uint32_t) -> physical_item<Team>;
+HEDDLE_DETAIL_GUIDE physical_item(Group, Team, id<N>, std::uint32_t) -> physical_item<Team>;
 
 /// Local ids are logical and global ids physical. Without a logical range the two agree.
 template <class Team, int N>

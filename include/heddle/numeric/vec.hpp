@@ -220,7 +220,7 @@ private:
 };
 
 template <class T, std::same_as<T>... Rest>
-vec(T, Rest...) -> vec<T, 1 + sizeof...(Rest)>;
+HEDDLE_DETAIL_GUIDE vec(T, Rest...) -> vec<T, 1 + sizeof...(Rest)>;
 
 /// `a * b + c`, fused or not, as in SYCL.
 template <detail::real T>
