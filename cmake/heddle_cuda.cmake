@@ -37,5 +37,6 @@ function(_heddle_choose_cuda_architectures)
       endif()
     endforeach()
   endif()
+  list(TRANSFORM chosen REPLACE "^90" "90a")  # the same GPUs, with the instructions that joint_matrix_mad needs there
   set(CMAKE_CUDA_ARCHITECTURES "${chosen}" CACHE STRING "CUDA architectures")
 endfunction()

@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 
 add_library(heddle
+  algorithm/matmul.cpp
   algorithm/operands.cpp
   algorithm/scratch.cpp
   container/append_stages.cpp

@@ -8,8 +8,8 @@ if(NOT HEDDLE_CHECKED)  # then it serves compare_with_compute_sanitizer.sh alone
 endif()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-heddle_add_program(test-checker KERNELS algorithms.cpp checker.cpp findings.cpp host_races.cpp root_group.cpp
-                   toolchain.cpp LIBRARIES heddle-test-support OpenMP::OpenMP_CXX)
+heddle_add_program(test-checker KERNELS algorithms.cpp checker.cpp findings.cpp host_races.cpp matrix.cpp
+                   root_group.cpp toolchain.cpp LIBRARIES heddle-test-support OpenMP::OpenMP_CXX)
 target_include_directories(test-checker PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 foreach(settings width=32 width=64,seed=1)

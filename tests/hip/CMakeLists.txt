@@ -16,9 +16,13 @@ add_test(NAME hip.machine_code
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/read_machine_code.py
                  $<TARGET_OBJECTS:heddle-amd-kernels> ${CMAKE_HIP_COMPILER} ${both_widths})
 
+# The matrix instructions of four architectures.
+separate_arguments(hip_flags NATIVE_COMMAND "${CMAKE_HIP_FLAGS}")
+heddle_add_script_test(hip.matrix_code TRUE read_matrix_code.py ${CMAKE_HIP_COMPILER} ${hip_flags}
+                       -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/matrix.hip)
+
 # What only the newest compiler, or only its intermediate code, shows.
 find_program(HEDDLE_NEWER_CLANG clang++-22)
-separate_arguments(hip_flags NATIVE_COMMAND "${CMAKE_HIP_FLAGS}")
 heddle_add_script_test(hip.memory_model ${HEDDLE_NEWER_CLANG} read_memory_model.py ${HEDDLE_NEWER_CLANG} ${hip_flags}
                        -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/memory_model.hip)
 

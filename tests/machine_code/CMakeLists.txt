@@ -30,6 +30,16 @@ if(HEDDLE_BACKEND STREQUAL "cuda")
   add_machine_code_test(cuda_pairs cuda_pairs.cu compare_cuda_pairs.sh)
   set_target_properties(cuda_pairs PROPERTIES CUDA_ARCHITECTURES 90)
 
+  add_test(NAME machine_code.tensor_cores
+           COMMAND sh -c [["$@" -o tensor_cores.ptx && cat tensor_cores.ptx]] sh
+                   ${CMAKE_CUDA_COMPILER} -std=c++20 --expt-relaxed-constexpr -DHEDDLE_DETAIL_GPU_ONLY -arch=compute_90a -ptx
+                   -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/tensor_cores.cu)
+  set_tests_properties(machine_code.tensor_cores PROPERTIES FAIL_REGULAR_EXPRESSION "fma\\.rn|\\.local" PASS_REGULAR_EXPRESSION
+                       "cp\\.async.*wgmma\\.mma_async.*ldmatrix.*m16n8k16[.a-z0-9]*bf16.*m16n8k16[.a-z0-9]*s8.*m8n8k4")
+  if(CMAKE_CUDA_HOST_COMPILER)
+    set_tests_properties(machine_code.tensor_cores PROPERTIES ENVIRONMENT NVCC_APPEND_FLAGS=-ccbin=${CMAKE_CUDA_HOST_COMPILER})
+  endif()
+
   # The benchmarks' kernels beside their CUDA peers, as device code alone.
   set(benchmarks ${PROJECT_SOURCE_DIR}/benchmarks)
   include(${benchmarks}/workloads/list.cmake)

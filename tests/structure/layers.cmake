@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 
 # From the lowest. A layer is a folder of include/heddle with its namesake in src, or one of the umbrella headers.
 set(layers core host host.hpp collective backend numeric kernel launch heddle.hpp math.hpp layouts.hpp
-    container append_buffer.hpp soa_buffer.hpp algorithm algorithm.hpp interop)
+    container append_buffer.hpp soa_buffer.hpp algorithm algorithm.hpp matrix.hpp interop)
 
 set(vendor_names "__(CUDA|NVCC|HIP|SYCL|AMDGCN|SPIR|device__|host__|global__|shared__)|SYCL_LANGUAGE_VERSION"
     "#include <(cu|hip|sycl|nvtx|thrust|roc|cooperative_groups)[a-z0-9_]*[./]" "[^a-zA-Z0-9_:](cuda|hip)[A-Z]"

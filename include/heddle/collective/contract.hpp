@@ -18,6 +18,7 @@ namespace heddle::detail {
 namespace op {
 // clang-format off
 struct barrier {};
+struct converge { const char* name; };
 struct count {};
 struct ballot {};
 struct match {};
@@ -72,6 +73,12 @@ HEDDLE_DETAIL_FN Result run_collective(Op tag, const Team& team, Args&... args) 
 template <class Team>
 HEDDLE_DETAIL_FN void team_barrier(const Team& team) {
   run_collective<void>(op::barrier{}, team);
+}
+
+/// Promises that a whole sub-group makes the call `name` together, which a CPU checks. It orders no access.
+template <class Team>
+HEDDLE_DETAIL_FN void team_converge(const Team& team, const char* name) {
+  run_collective<void>(op::converge{name}, team);
 }
 
 /// The number of members whose predicate is true.

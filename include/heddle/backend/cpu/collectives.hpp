@@ -10,6 +10,7 @@ namespace heddle::detail::cpu {
 
 // What a collective is called in a message.
 constexpr const char* name_of(op::barrier) { return "group_barrier"; }
+constexpr const char* name_of(op::converge call) { return call.name; }
 constexpr const char* name_of(op::count) { return "a vote"; }
 constexpr const char* name_of(op::ballot) { return "group_ballot"; }
 constexpr const char* name_of(op::match) { return "match_any"; }
@@ -42,6 +43,11 @@ inline void require_segment(std::uint32_t segment, std::uint32_t width) {
 inline void require_source(std::uint32_t source, std::uint32_t members) {
   if (source >= members)
     fail(errc::invalid_argument, "group_broadcast reads member %u of a group of %u", source, members);
+}
+
+inline void require_whole(const char* name, std::uint32_t members, std::uint32_t width) {
+  if (members != width)
+    fail(errc::invalid_argument, "%s needs a whole sub-group, but this one has %u of %u lanes", name, members, width);
 }
 
 /// The members whose rank passes `truth`, as lanes of the sub-group.
@@ -81,6 +87,14 @@ struct column_collectives {
   template <class Team>
   HEDDLE_DETAIL_FN static void run(op::barrier, const Team& team) {
     Form::barrier(team);
+  }
+
+  /// The width is an operand because a call without any would order the members' accesses.
+  template <class Team>
+  HEDDLE_DETAIL_FN static void run(op::converge call, const Team& team) {
+    const std::uint32_t width = Team::width;
+    require_whole(call.name, team.size(), width);
+    Form::collect(team, call.name, [](std::uint32_t, auto) {}, width);
   }
 
   template <class Team, class Predicates>

@@ -136,14 +136,15 @@ struct intrinsics {
     return same_bits<T>(old);
   }
 
-  /// Later copies stay in flight, up to three of them: the instruction takes only a constant.
+  /// Later copies stay in flight, up to four of them: the instruction takes only a constant.
   __device__ static void wait_for_copy([[maybe_unused]] pending_copy copy) {
 #if __CUDA_ARCH__ >= 800
     const std::uint32_t later = static_cast<simt_state*>(copy.group)->copies - copy.ticket;
-    if (later == 0) asm volatile("cp.async.wait_group 0;" ::: "memory");
-    else if (later == 1) asm volatile("cp.async.wait_group 1;" ::: "memory");
-    else if (later == 2) asm volatile("cp.async.wait_group 2;" ::: "memory");
-    else asm volatile("cp.async.wait_group 3;" ::: "memory");
+    if (later >= 4) asm volatile("cp.async.wait_group 4;" ::: "memory");
+    else if (later >= 3) asm volatile("cp.async.wait_group 3;" ::: "memory");
+    else if (later >= 2) asm volatile("cp.async.wait_group 2;" ::: "memory");
+    else if (later >= 1) asm volatile("cp.async.wait_group 1;" ::: "memory");
+    else asm volatile("cp.async.wait_group 0;" ::: "memory");
 #endif
     __syncthreads();
   }

@@ -49,6 +49,8 @@ HEDDLE_DETAIL_FN slot<T> unguarded_shuffle(const Team& team, const T& x, const R
 }
 
 struct simt_exchange {
+  HEDDLE_DETAIL_FN static void run(op::converge, const simt_team auto&) {}
+
   template <simt_team Team>
   HEDDLE_DETAIL_FN static void run(op::barrier, const Team& team) {
     if constexpr (Team::is_group) team.backend.barrier();

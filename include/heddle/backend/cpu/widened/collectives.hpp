@@ -142,6 +142,10 @@ private:
   // A GPU's collectives trust their arguments.
   HEDDLE_DETAIL_FN static void check_arguments(auto, const auto&...) {}
 
+  HEDDLE_DETAIL_FN static void check_arguments(op::converge call, const auto& lanes) {
+    require_whole(call.name, lanes.size(), lanes.width);
+  }
+
   template <class Route, class Team>
   HEDDLE_DETAIL_FN static void check_arguments(op::shuffle<Route>, const Team& lanes, const auto&, const auto&,
                                                const auto&, const std::uint32_t& segment) {
