@@ -15,7 +15,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 DRIVER = Path(os.environ.get("HEDDLE_BUILD", ""), "bin/heddle-c++")
-PROGRAMS = ["language", "warps", "numbers", "runtime", "cub"]
+PROGRAMS = ["language", "warps", "numbers", "runtime", "cub", "mma"]
 SKIPPED = 77
 
 

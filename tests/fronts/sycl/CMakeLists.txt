@@ -1,6 +1,6 @@
 # The same tests through the CMake target, in the checker, and through heddle-c++ with its plug-in. .ci/sycl runs the
 # portable ones under DPC++.
-set(portable buffers.cpp groups.cpp kernels.cpp numbers.cpp queues.cpp)
+set(portable buffers.cpp groups.cpp kernels.cpp matrix.cpp numbers.cpp queues.cpp)
 
 function(add_front_test name library)
   add_executable(heddle-${name}-tests ${ARGN})
