@@ -248,6 +248,27 @@ void try_matmul(const heddle::queue& q) {
 DEVICE_TEST(matmul, of_halves) { try_matmul<half>(q); }
 DEVICE_TEST(matmul, of_floats) { try_matmul<float>(q); }
 
+struct dequantise {
+  HEDDLE_FN float operator()(std::int32_t sum, id<2>) const { return static_cast<float>(sum) / 4; }
+};
+
+DEVICE_TEST(matmul, of_bytes_keeps_the_fractions_that_finish_gives) {
+  if (is_too_slow(q)) GTEST_SKIP() << "set HEDDLE_TEST_HUGE";
+  const range<3> size{67, 21, 70};
+  operand<std::int8_t> a{q, {size[0], size[2]}, 0, 1};
+  operand<std::uint8_t> b{q, {size[2], size[1]}, 1, 2};
+  operand<float> c{q, {size[0], size[1]}, 1, 3};
+  heddle::matmul(q, a.view(), b.view(), c.view(), dequantise{});
+  for (std::size_t i = 0; i < size[0]; ++i) {
+    for (std::size_t j = 0; j < size[1]; ++j) {
+      int sum = 0;
+      for (std::size_t k = 0; k < size[2]; ++k) sum += a(i, k) * b(k, j);
+      c(i, j) = static_cast<float>(sum) / 4;
+    }
+  }
+  EXPECT_EQ(q.download(c.device), c.values);
+}
+
 DEVICE_TEST(matmul, refuses_wrong_shapes_and_overlap_but_takes_neighbouring_blocks) {
   heddle::buffer<float, 2> whole{q, {8, 8}};
   q.fill(whole, 1.F);

@@ -44,11 +44,16 @@ struct matmul_kernel {
       now = now == Stages - 1 ? 0 : now + 1;
     }
 
+    // The tile's store is the faster way out, but would cut a result that a `Sum` cannot hold, such as a scaled
+    // integer.
+    constexpr bool via_tile = std::same_as<C, Sum> || std::same_as<decltype(finish(std::declval<Sum&>(), origin)), Sum>;
     joint_matrix_apply(group, sums, [&](Sum& sum, std::size_t row, std::size_t column) {
       const id<2> position = origin + id<2>{row, column};
-      if (c.contains(position)) sum = finish(sum, position);
+      if (!c.contains(position)) return;
+      if (via_tile) sum = static_cast<Sum>(finish(sum, position));
+      else c[position] = static_cast<C>(finish(sum, position));
     });
-    joint_matrix_store(group, sums, c, origin);
+    if constexpr (via_tile) joint_matrix_store(group, sums, c, origin);
   }
 };
 
