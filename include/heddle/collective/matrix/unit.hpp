@@ -37,7 +37,7 @@ struct plain_unit {
     using sum = plain_sum_of<T>;
     HEDDLE_DETAIL_UNROLL_ON_GPU
     for (std::uint32_t k = 0; k < A::columns::extent; ++k) {
-      sum left[A::rows::count];
+      sum left[A::rows::count]{};  // or g++ 12 warns in a checked build
       HEDDLE_DETAIL_UNROLL_ON_GPU
       for (std::uint32_t i = 0; i < A::rows::count; ++i) left[i] = static_cast<sum>(+a.values[i][k]);
       HEDDLE_DETAIL_UNROLL_ON_GPU
