@@ -248,6 +248,11 @@ void try_matmul(const heddle::queue& q) {
 DEVICE_TEST(matmul, of_halves) { try_matmul<half>(q); }
 DEVICE_TEST(matmul, of_floats) { try_matmul<float>(q); }
 
+DEVICE_TEST(matmul, of_doubles) {
+  if (is_too_slow(q)) GTEST_SKIP() << "set HEDDLE_TEST_HUGE";
+  try_size<double>(q, {67, 70, 51}, [&](auto... args) { heddle::matmul(q, args...); });
+}
+
 struct dequantise {
   HEDDLE_FN float operator()(std::int32_t sum, id<2>) const { return static_cast<float>(sum) / 4; }
 };
