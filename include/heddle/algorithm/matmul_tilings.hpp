@@ -1,6 +1,7 @@
 // The tile sizes of `matmul`, for each back end and size of element.
 #pragma once
 
+#include <cstdint>
 #include <heddle/core/range.hpp>
 #include <heddle/core/registry.hpp>
 

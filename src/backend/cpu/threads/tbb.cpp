@@ -16,7 +16,8 @@ bool may_start_region() { return true; }
 
 void run_parallel_region(std::uint32_t members, void (*f)(std::uint32_t)) {
   // A caller inside a task takes up no other task while it waits, and cancelling that task does not drop the kernel.
-  tbb::task_group_context context{tbb::task_group_context::isolated};
+  // Without `fp_settings`, oneTBB would give the caller its arena's rounding modes meanwhile.
+  tbb::task_group_context context{tbb::task_group_context::isolated, tbb::task_group_context::fp_settings};
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(0U, members, f, tbb::static_partitioner{}, context); });
 }
 
