@@ -47,6 +47,15 @@ void allow_unset_arguments(Function& kernel) {
   }
 }
 
+/// A call that is yet to be inlined may hold a barrier or a collective. Unless told so, LLVM would copy one that
+/// stands between two tests of one condition, and the items would no longer meet there.
+void forbid_copies_of_calls(Function& kernel, ArrayRef<CallBase*> to_inline) {
+  for (CallBase* call : all_of_type<CallBase>(kernel)) {
+    if (call->isIndirectCall()) call->setConvergent();
+  }
+  for (CallBase* call : to_inline) call->setConvergent();
+}
+
 /// `callee` is null for a call through a pointer.
 reach reach_of_unseen(const Function* callee, const TargetLibraryInfoImpl& library) {
   if (callee == nullptr) return reach::unknown_code;
@@ -95,6 +104,7 @@ void inliner::flatten(Function& kernel, optimiser optimise) {
     SmallVector<CallBase*> calls = inlinable();
     // Simplifying keeps the function small, and may turn a call through a pointer into a direct one.
     if (calls.empty() || depth % 6 == 0) {
+      forbid_copies_of_calls(kernel, calls);
       optimise(kernel, "sroa<modify-cfg>,early-cse,simplifycfg");
       calls = inlinable();
       if (calls.empty() || kernel.getInstructionCount() > most_inlined) return;

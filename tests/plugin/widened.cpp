@@ -43,6 +43,31 @@ TEST(widened, a_return_that_only_the_data_makes_uniform_is_no_divergence) {
       throws(heddle::errc::divergence, {"in group 1, items 39 wait", "items 0-38 returned"}, [&] { q.wait(); }));
 }
 
+/// At some depth of calls, the barrier is still a plain call when the kernel is first simplified.
+template <int Depth>
+void barrier_at_depth(const auto& group) {
+  if constexpr (Depth == 0) heddle::group_barrier(group);
+  else barrier_at_depth<Depth - 1>(group);
+}
+
+TEST(widened, a_barrier_between_two_tests_of_one_condition_is_not_copied) {
+  heddle::queue q = cpu_queue();
+  auto out = q.upload(std::vector<unsigned>(34));
+  const auto kernel = [](auto item, view<unsigned> results) {
+    unsigned* const to = results.data();
+    const auto group = item.get_group();
+    const bool is_first = item.get_local_linear_id() == 0;
+    if (is_first) to[32] = 1;
+    barrier_at_depth<9>(group);
+    if (is_first) to[33] = 2;
+    to[item.get_local_linear_id()] = heddle::reduce_over_group(item.get_sub_group(), 1U, heddle::plus<>{});
+  };
+  q.parallel_for(heddle::grid{1, heddle::fixed<32>, heddle::sub_group_size<32>}, kernel, out);
+  std::vector<unsigned> expected(32, 32);
+  expected.insert(expected.end(), {1, 2});
+  EXPECT_EQ(q.download(out), expected);
+}
+
 TEST(widened, items_go_on_from_their_own_barriers_as_on_fibers) {
   heddle::queue q = cpu_queue();
   heddle::buffer<unsigned> out{q, 70};
