@@ -17,7 +17,8 @@
   HEDDLE_DETAIL_SYCL_PRAGMA(action("U")) HEDDLE_DETAIL_SYCL_PRAGMA(action("V")) \
   HEDDLE_DETAIL_SYCL_PRAGMA(action("W")) HEDDLE_DETAIL_SYCL_PRAGMA(action("X")) \
   HEDDLE_DETAIL_SYCL_PRAGMA(action("Y")) HEDDLE_DETAIL_SYCL_PRAGMA(action("Z")) \
-  HEDDLE_DETAIL_SYCL_PRAGMA(action("error")) HEDDLE_DETAIL_SYCL_PRAGMA(action("real"))
+  HEDDLE_DETAIL_SYCL_PRAGMA(action("error")) HEDDLE_DETAIL_SYCL_PRAGMA(action("real")) \
+  HEDDLE_DETAIL_SYCL_PRAGMA(action("__CUDACC__"))
 // clang-format on
 
 HEDDLE_DETAIL_SYCL_EACH_HIDDEN(push_macro)
@@ -49,3 +50,4 @@ HEDDLE_DETAIL_SYCL_EACH_HIDDEN(push_macro)
 #undef Z
 #undef error
 #undef real
+#undef __CUDACC__  // ports from CUDA define it, to select their kernels
