@@ -11,7 +11,7 @@ import manual
 
 SKIPPED = 77
 UNNAMED_TYPES = ["kernels.md", "collectives.md", "model.md"]  # the pages of items, groups and the like
-SETTINGS = {"<environment>": ["host.md"], "<cmake>": ["installing.md", "hip.md", "sycl.md"]}
+SETTINGS = {"<environment>": ["host.md"], "<cmake>": ["installing.md", "hip.md", "sycl-backend.md"]}
 TOP_FOLDERS = ("apps", "benchmarks", "driver", "examples", "fronts", "plugin", "src", "tests")
 LINK = re.compile(r"\]\(([^)#]*)#?([^)]*)\)")
 
