@@ -1,6 +1,6 @@
 # For rattler-build: heddle for the CPU, with heddle-c++, the plug-in and both fronts.
 context:
-  version: 1.0.0
+  version: 1.1.0
   llvm: 19
 
 package:

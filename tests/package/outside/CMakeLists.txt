@@ -8,6 +8,7 @@ if(HEDDLE_URL)
   FetchContent_MakeAvailable(heddle)
 else()
   find_package(heddle REQUIRED)
+  find_package(heddle 1.0 REQUIRED)  # any later release will do, and may be found twice
 endif()
 enable_testing()
 
