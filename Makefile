@@ -38,7 +38,7 @@ bench:
 	@CXX='$(CXX)' tools/prerequisites.sh --benchmarks
 	env CUDAHOSTCXX='$(CXX)' cmake --preset bench --no-warn-unused-cli -B $(BENCH_BUILD) -DCMAKE_CXX_COMPILER='$(CXX)' \
 	  -DHEDDLE_GPU=$(GPU) -DCMAKE_CXX_FLAGS_RELEASE='$(OPT) -DNDEBUG' -DCMAKE_CUDA_FLAGS_RELEASE='$(OPT) -DNDEBUG' $(CMAKE_ARGS)
-	env MAKEFLAGS=--no-print-directory cmake --build $(BENCH_BUILD) --parallel $(JOBS) --target heddle-bench-kernels$(if $(ROWS),, heddle-bench-pairs)
+	env MAKEFLAGS=--no-print-directory cmake --build $(BENCH_BUILD) --parallel $(JOBS) --target $(if $(ROWS),heddle-bench-kernels,heddle-bench-all)
 	benchmarks/report.py $(BENCH_BUILD) --rows='$(value ROWS)' --entrants='$(ENTRANTS)'
 
 clean:

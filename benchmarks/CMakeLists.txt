@@ -1,5 +1,29 @@
 find_package(benchmark REQUIRED)
 
+# Makes the program heddle-bench-NAME, which report.py runs. The other arguments are those of heddle_add_program.
+add_custom_target(heddle-bench-all)
+function(add_benchmark name)
+  heddle_add_program(heddle-bench-${name} ${ARGN})
+  target_link_libraries(heddle-bench-${name} PRIVATE heddle-bench-harness)
+  add_dependencies(heddle-bench-all heddle-bench-${name})
+endfunction()
+
+# Has DPC++ build SOURCE into a library, whose path the target's code finds in BENCH_DPCPP_LIBRARY. The headers follow.
+function(add_dpcpp_peer target source)
+  set(library ${CMAKE_CURRENT_BINARY_DIR}/libdpcpp-peer.so)
+  cmake_path(GET HEDDLE_ICPX PARENT_PATH bin)
+  add_custom_command(OUTPUT ${library} DEPENDS ${source} ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND ${HEDDLE_ICPX} -fsycl -std=c++20 -O3 -shared -fPIC -I. ${source} -Wl,-rpath,${bin}/../lib -o ${library})
+  target_sources(${target} PRIVATE ${library})
+  target_compile_definitions(${target} PRIVATE BENCH_DPCPP_LIBRARY="${library}")
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+  if(EXISTS ${bin}/../lib/libstdc++.so.6)  # its runtimes need that one; its libgomp must not come along
+    file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/dpcpp)
+    file(CREATE_LINK ${bin}/../lib/libstdc++.so.6 ${CMAKE_CURRENT_BINARY_DIR}/dpcpp/libstdc++.so.6 SYMBOLIC)
+    target_link_options(${target} PUBLIC LINKER:-rpath,${CMAKE_CURRENT_BINARY_DIR}/dpcpp)
+  endif()
+endfunction()
+
 add_library(heddle-bench-harness STATIC harness.cpp)
 target_include_directories(heddle-bench-harness PUBLIC .)
 target_link_libraries(heddle-bench-harness PUBLIC benchmark::benchmark)
@@ -9,14 +33,14 @@ heddle_warnings(heddle-bench-harness)
 # The suite. heddle-bench-kernels has every workload, and heddle-bench-NAME those of workloads/NAME.cpp alone.
 include(workloads/list.cmake)
 add_library(heddle-bench-suite STATIC trial.cpp suite.cpp)
-target_link_libraries(heddle-bench-suite PUBLIC heddle::heddle heddle-bench-harness PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(heddle-bench-suite PUBLIC heddle::heddle heddle-bench-harness)
 heddle_warnings(heddle-bench-suite)
 string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
 string(REGEX MATCH "-O[^ ]*" level "${CMAKE_CXX_FLAGS_${type}}")
 set_property(SOURCE suite.cpp PROPERTY COMPILE_DEFINITIONS BENCH_COMPILER_PATH="${CMAKE_CXX_COMPILER}"
              "BENCH_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${level}\"")
 
-heddle_add_program(heddle-bench-kernels LIBRARIES heddle-bench-suite)
+add_benchmark(kernels LIBRARIES heddle-bench-suite)
 foreach(name IN LISTS workloads)
   add_library(workload-${name} OBJECT)
   heddle_kernel_sources(workload-${name} workloads/${name}.cpp)
@@ -33,11 +57,9 @@ write_all_workloads(${CMAKE_CURRENT_BINARY_DIR}/all_workloads.cpp)
 add_library(workloads-for-lint OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/all_workloads.cpp)
 target_link_libraries(workloads-for-lint PRIVATE heddle-bench-suite)
 
-heddle_add_program(heddle-bench-flat KERNELS flat.cpp LIBRARIES heddle-bench-harness)
-heddle_add_program(heddle-bench-runtime KERNELS runtime.cpp LIBRARIES heddle-bench-harness)
+add_benchmark(flat KERNELS flat.cpp)
+add_benchmark(runtime KERNELS runtime.cpp)
 target_include_directories(heddle-bench-runtime PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-add_custom_target(heddle-bench-pairs)  # the programs of which report.py shows some rows
-add_dependencies(heddle-bench-pairs heddle-bench-flat heddle-bench-runtime)
 
 if(HEDDLE_BACKEND STREQUAL "sycl")  # the CPU back end is measured in the other builds
   heddle_kernel_sources(heddle-bench-suite peers/sycl.cpp)
@@ -47,17 +69,7 @@ endif()
 
 find_program(HEDDLE_ICPX icpx HINTS $ENV{HEDDLE_DPCPP}/bin DOC "DPC++, for the benchmarks' SYCL peer")
 if(HEDDLE_ICPX)
-  set(library ${CMAKE_CURRENT_BINARY_DIR}/libdpcpp-peer.so)
-  cmake_path(GET HEDDLE_ICPX PARENT_PATH dpcpp_bin)
-  add_custom_command(OUTPUT ${library} DEPENDS peers/sycl.cpp peers/peer.hpp WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    COMMAND ${HEDDLE_ICPX} -fsycl -std=c++20 -O3 -shared -fPIC -I. peers/sycl.cpp -Wl,-rpath,${dpcpp_bin}/../lib -o ${library})
-  target_sources(heddle-bench-suite PRIVATE ${library})
-  set_property(SOURCE suite.cpp APPEND PROPERTY COMPILE_DEFINITIONS BENCH_DPCPP_LIBRARY="${library}")
-  if(EXISTS ${dpcpp_bin}/../lib/libstdc++.so.6)  # its runtimes need that one; its libgomp must not come along
-    file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/dpcpp)
-    file(CREATE_LINK ${dpcpp_bin}/../lib/libstdc++.so.6 ${CMAKE_CURRENT_BINARY_DIR}/dpcpp/libstdc++.so.6 SYMBOLIC)
-    target_link_options(heddle-bench-suite INTERFACE LINKER:-rpath,${CMAKE_CURRENT_BINARY_DIR}/dpcpp)
-  endif()
+  add_dpcpp_peer(heddle-bench-suite peers/sycl.cpp peers/peer.hpp)
 endif()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
@@ -82,11 +94,9 @@ if(TARGET clusters)  # from apps
   target_link_libraries(heddle-bench-kernels PRIVATE clusters)
 endif()
 
-heddle_add_program(heddle-bench-collectives-cpu SOURCES collectives_cpu.cpp
-                   LIBRARIES heddle-bench-harness heddle-bench-openmp)
+add_benchmark(collectives-cpu SOURCES collectives_cpu.cpp LIBRARIES heddle-bench-openmp)
 target_compile_options(heddle-bench-collectives-cpu PRIVATE -fno-math-errno -fno-trapping-math)
-heddle_add_program(heddle-bench-algorithms KERNELS algorithms.cpp LIBRARIES heddle-bench-harness heddle-bench-openmp)
-add_dependencies(heddle-bench-pairs heddle-bench-algorithms)
+add_benchmark(algorithms KERNELS algorithms.cpp LIBRARIES heddle-bench-openmp)
 
 if(HEDDLE_BACKEND STREQUAL "cuda")
   heddle_kernel_sources(heddle-bench-algorithms algorithm_peers_cub.cu)
@@ -95,11 +105,13 @@ if(HEDDLE_BACKEND STREQUAL "cuda")
   target_compile_definitions(heddle-bench-suite PRIVATE BENCH_CUDA_PEER)
   heddle_kernel_sources(heddle-bench-runtime runtime_peer.cu)
   target_compile_definitions(heddle-bench-runtime PRIVATE BENCH_CUDA_PEER)
-  heddle_add_program(heddle-bench-collectives-cuda KERNELS collectives_cuda.cu LIBRARIES heddle-bench-harness)
-  heddle_add_program(heddle-bench-root-group-cuda KERNELS root_group_cuda.cu LIBRARIES heddle-bench-harness)
+  add_benchmark(collectives-cuda KERNELS collectives_cuda.cu)
+  add_benchmark(root-group-cuda KERNELS root_group_cuda.cu)
 endif()
 
-heddle_add_program(heddle-bench-matmul-blas KERNELS matmul.cpp LIBRARIES heddle-bench-harness)
+add_benchmark(math KERNELS math.cpp)
+
+add_benchmark(matmul-blas KERNELS matmul.cpp)
 if(HEDDLE_BACKEND STREQUAL "cuda" AND TARGET CUDA::cublas)
   target_sources(heddle-bench-matmul-blas PRIVATE matmul_peer_cublas.cpp)
   target_link_libraries(heddle-bench-matmul-blas PRIVATE CUDA::cublas)
@@ -116,4 +128,6 @@ if(OPENBLAS_FOUND)
 endif()
 
 add_subdirectory(application)
-add_subdirectory(survey)
+if(HEDDLE_ICPX)
+  add_subdirectory(survey)
+endif()

@@ -2,7 +2,10 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 from math import log2
+from statistics import geometric_mean
 from typing import NamedTuple
+
+from tables import number
 
 
 class Panel(NamedTuple):
@@ -16,8 +19,8 @@ LOWEST, HIGHEST = 1 / 4, 2.5  # longer bars are cut
 INK, FAINT, GRID, BAR = "#1f2328", "#656d76", "#e6e8eb", "#2f6fb3"
 
 
-def number(x: float) -> str:
-    return f"{x:.2f}" if x < 10 else f"{x:.1f}" if x < 100 else f"{x:.0f}"
+def with_mean(ratios: dict[str, float]) -> dict[str, float]:
+    return {**ratios, MEAN: geometric_mean(ratios.values())}
 
 
 def text(x: float, y: int, words: str, anchor: str = "start", size: int = 12, fill: str = INK,
@@ -30,6 +33,16 @@ def box(x: float, y: int, width: float, height: int, fill: str) -> str:
     return f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="{height}" fill="{fill}"/>'
 
 
+def page(width: int, height: int, title: str, setting: str, parts: Iterable[str]) -> str:
+    return "\n".join([
+        (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+         'font-family="Helvetica, Arial, sans-serif">'),
+        box(0, 0, width, height, "#ffffff"),
+        text(16, 28, title, size=16, bold=True),
+        text(16, 48, setting, fill=FAINT),
+        *parts, "</svg>\n"])
+
+
 def draw_panel(panel: Panel, rows: list[str], left: int, top: int) -> Iterator[str]:
     def x_of(ratio: float) -> float:
         return left + 8 + (PANEL - 48) * log2(min(max(ratio, LOWEST), HIGHEST) / LOWEST) / log2(HIGHEST / LOWEST)
@@ -39,7 +52,7 @@ def draw_panel(panel: Panel, rows: list[str], left: int, top: int) -> Iterator[s
     for tick, label in ((1 / 4, "1/4"), (1 / 2, "1/2"), (1, "1"), (2, "2")):
         yield box(x_of(tick) - 0.5, top, 1, height, FAINT if tick == 1 else GRID)
         yield text(x_of(tick), top + height + 14, label, "middle", 10, FAINT)
-    for name, ratio in panel.bars.items():
+    for name, ratio in with_mean(panel.bars).items():
         y = top + ROW * rows.index(name)
         start, end = sorted((x_of(1), x_of(ratio)))
         yield box(start, y + 4, max(end - start, 1.5), ROW - 8, BAR)
@@ -51,16 +64,10 @@ def draw(setting: str, devices: Iterable[list[Panel]]) -> str:
     bands = [panels for panels in devices if panels]
     parts, top, width = [], 110, LEFT + max([3, *map(len, bands)]) * PANEL + 16
     for panels in bands:
-        rows = [*dict.fromkeys(name for panel in panels for name in panel.bars if name != MEAN), MEAN]
+        rows = [*dict.fromkeys(name for panel in panels for name in panel.bars), MEAN]
         parts += [text(LEFT - 8, top + ROW * i + 14, name, "end", bold=name == MEAN) for i, name in enumerate(rows)]
         parts.append(box(16, top + ROW * (len(rows) - 1), LEFT - 32 + PANEL * len(panels), 1, GRID))
         for i, panel in enumerate(panels):
             parts += draw_panel(panel, rows, LEFT + PANEL * i, top)
         top += ROW * len(rows) + 80
-    return "\n".join([
-        (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top - 50}" '
-         'font-family="Helvetica, Arial, sans-serif">'),
-        box(0, 0, width, top - 50, "#ffffff"),
-        text(16, 28, "heddle's time over the peer's: lower is faster", size=16, bold=True),
-        text(16, 48, setting, fill=FAINT),
-        *parts, "</svg>\n"])
+    return page(width, top - 50, "heddle's time over the peer's: lower is faster", setting, parts)

@@ -2,11 +2,7 @@
 """Runs the benchmark suite, prints its ratios beside their targets, and writes results.json and chart.svg."""
 import argparse
 import json
-import os
-import resource
-import subprocess
 import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
@@ -14,15 +10,11 @@ from typing import Any
 
 sys.dont_write_bytecode = True
 import chart
+import measure
+from measure import Workloads
+from tables import number, print_table
 
-ROOT = Path(__file__).resolve().parent.parent
 NO_BARRIER = {"copy", "mul", "add", "triad", "empty"}
-COMPUTE_BOUND = "^cpu/(matmul4x4|nbody)/"
-# The rows of other programs, in each of which heddle has one peer.
-PAIRS = {"flat": ".", "runtime": "/(graph|read|upload|download|copy)", "algorithms": "28/portable|reproducible scan"}
-
-Times = dict[str, float]  # milliseconds, by entrant
-Workloads = dict[str, Times]
 
 
 @dataclass
@@ -51,6 +43,7 @@ def forms_over(peer: str, title: str, target: float | None = None, mean_target: 
     return fixed + [Column(f"{form.title()}, run-time size / {title}", f"{form}_rt", peer) for form in ("group", "item")]
 
 
+ITEM_OVER_DPCPP = Column("Item / DPC++", "item", "dpcpp", barriers=True)
 # For each device, its reference peer and the table's columns.
 TABLES = {
     "cpu": ("openmp", [
@@ -60,7 +53,7 @@ TABLES = {
         Column("Group, run-time size / fixed", "group_rt", "group", 1.25, charted=True),
         Column("Item / OpenMP", "item", "openmp", 1.05, barriers=False),
         Column("Item / bare fibers", "item", "fibers", 1.2, charted=True),
-        Column("Item / DPC++", "item", "dpcpp"),
+        ITEM_OVER_DPCPP,
         Column("Item, run-time size / fixed", "item_rt", "item"),
     ]),
     "cuda": ("cuda", forms_over("cuda", "CUDA", 1.03, 1.00)),
@@ -69,90 +62,12 @@ TABLES = {
 PEERS = {"openmp": "OpenMP", "dpcpp": "DPC++", "fibers": "bare fibers", "cuda": "CUDA"}
 
 
-def run_program(program: Path, options: list[str], threads: int | None = None) -> dict[str, Any]:
-    """Gives Google Benchmark's report, which is empty if no row ran."""
-    # Bound threads would confine DPC++ to one core, and LLVM's OpenMP would spin for 200 ms of its turn.
-    environment = {k: v for k, v in os.environ.items() if k not in ("OMP_PROC_BIND", "OMP_PLACES")}
-    environment.setdefault("KMP_BLOCKTIME", "5")
-    if threads:
-        environment["OMP_NUM_THREADS"] = str(threads)
-    with tempfile.NamedTemporaryFile() as out:
-        command = [str(program), f"--benchmark_out={out.name}", *options]
-        status = subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=False).returncode
-        if status not in (0, 1):
-            sys.exit(f"{program} failed with status {status}")
-        return dict(json.loads(out.read() or "{}"))
-
-
-def run_suite(program: Path, rows: str, entrants: str,
-              threads: int | None = None) -> tuple[dict[str, str], dict[str, Workloads], list[str]]:
-    """Gives the context, the medians as {device: {workload: {entrant: ms}}}, and the disagreements."""
-    if not (raw := run_program(program, [f"--benchmark_filter={rows}", f"--entrants={entrants}"], threads)):
-        sys.exit(f"no row matches '{rows}'; their names are like cpu/transpose")
-    times: dict[str, Workloads] = {}
-    disagreements = []
-    names = {name for _, columns in TABLES.values() for c in columns for name in (c.ours, c.theirs)}
-    for row in raw["benchmarks"]:
-        device, workload = row["name"].split("/")[:2]
-        times.setdefault(device, {})[workload] = {k: v for k, v in row.items() if k in names}
-        if row.get("label"):
-            disagreements.append(f"{device}/{workload}: {row['label']}")
-    return raw["context"], times, disagreements
-
-
-def measure_pairs(build: Path) -> tuple[dict[str, Times], list[str]]:
-    """Gives {row: the two times} for `PAIRS`, and the disagreements. A back end may lack a program, or its rows."""
-    rows = []
-    for name, pattern in PAIRS.items():
-        if (program := build / f"bin/heddle-bench-{name}").exists():
-            rows += run_program(program, [f"--benchmark_filter={pattern}"]).get("benchmarks", [])
-    named = {row["name"].split("/iterations")[0]: row for row in rows}
-    return ({name: {"heddle": row["heddle_ms"], "peer": row["peer_ms"]} for name, row in named.items()},
-            [f"{name}: {row['label']}" for name, row in named.items() if row.get("label")])
-
-
-def measure_scaling(program: Path, cores: int) -> tuple[dict[str, dict[int, Times]], list[str]]:
-    """Gives {workload: {threads: {entrant: ms}}} and the disagreements."""
-    scaling: dict[str, dict[int, Times]] = {}
-    disagreements = []
-    for threads in [1 << k for k in range(cores.bit_length()) if 1 << k < cores] + [cores]:
-        _, times, differing = run_suite(program, COMPUTE_BOUND, "group", threads)
-        disagreements += differing
-        for workload, ms in times["cpu"].items():
-            scaling.setdefault(workload, {})[threads] = ms
-    return scaling, disagreements
-
-
-def measure_compile_time(compiler: str) -> dict[str, float]:
-    """Gives the least of three CPU times, in seconds, for the first program and for three standard headers."""
-    def seconds(source: str) -> float:
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run([compiler, "-std=c++20", "-O2", f"-I{ROOT}/include", "-xc++", "-c", "-", "-o", os.devnull],
-                       input=source, text=True, check=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-    first = (ROOT / "examples/first.cpp").read_text()
-    headers = "#include <vector>\n#include <algorithm>\n#include <iostream>\n"
-    ours, theirs = zip(*((seconds(first), seconds(headers)) for _ in range(3)))
-    return {"first_program_s": min(ours), "standard_headers_s": min(theirs)}
-
-
 def misses(ratio: float, target: float | None) -> bool:
     return target is not None and round(ratio, 2) > target
 
 
 def cell(ratio: float | None, target: float | None = None) -> str:
-    return "" if ratio is None else chart.number(ratio) + ("!" if misses(ratio, target) else "")
-
-
-def print_table(rows: list[list[str]]) -> None:
-    """In Markdown, with the columns aligned for a terminal."""
-    widths = [max(len(row[i]) for row in rows) for i in range(len(rows[0]))]
-    rows.insert(1, ["-" * widths[0]] + ["-" * (width - 1) + ":" for width in widths[1:]])
-    for row in rows:
-        print("|", " | ".join([row[0].ljust(widths[0])] + [c.rjust(w) for c, w in zip(row[1:], widths[1:])]), "|")
-    print()
+    return "" if ratio is None else number(ratio) + ("!" if misses(ratio, target) else "")
 
 
 def report_device(device: str, workloads: Workloads) -> list[chart.Panel]:
@@ -169,8 +84,7 @@ def report_device(device: str, workloads: Workloads) -> list[chart.Panel]:
         + [["Geometric mean", ""] + [cell(m, c.mean_target) or "absent" for c, m in zip(columns, means)],
            ["Target, each", ""] + [cell(c.target) for c in columns],
            ["Target, mean", ""] + [cell(c.mean_target) for c in columns]])
-    return [chart.Panel(c.title, {**r, chart.MEAN: mean})
-            for c, r, mean in zip(columns, ratios, means) if c.charted and mean is not None]
+    return [chart.Panel(c.title, r) for c, r in zip(columns, ratios) if c.charted and r]
 
 
 def report(results: dict[str, Any]) -> dict[str, list[chart.Panel]]:
@@ -179,9 +93,10 @@ def report(results: dict[str, Any]) -> dict[str, list[chart.Panel]]:
     entered = {name for workloads in results["ms"].values() for ms in workloads.values() for name in ms}
     if absent := [title for name, title in PEERS.items() if name not in entered]:
         print("Absent or left out:", ", ".join(absent), "\n")
-    if pairs := results.get("pairs_ms"):
-        print_table([["Work : peer", "heddle, ms", "Ratio"]]
-                    + [[name, f"{ms['heddle']:.3g}", cell(ms["heddle"] / ms["peer"])] for name, ms in pairs.items()])
+    for program, pairs in results.get("pairs_ms", {}).items():
+        if pairs:
+            print_table([[f"heddle-bench-{program}", "heddle, ms", "Ratio"]]
+                        + [[name, f"{ms['heddle']:.3g}", cell(ms["heddle"] / ms["peer"])] for name, ms in pairs.items()])
     if scaling := results.get("scaling_ms"):
         rows = [["Speed-up over one core", "Cores", "Group form", "OpenMP", "Target"]]
         for workload, runs in scaling.items():
@@ -193,7 +108,7 @@ def report(results: dict[str, Any]) -> dict[str, list[chart.Panel]]:
     if seconds := results.get("compile_time"):
         first, headers = seconds.values()
         print(f"At -O2 examples/first.cpp compiles in {first:.2f} s, and <vector>, <algorithm> and <iostream> in "
-              f"{headers:.2f} s: {cell(first / headers, 3)} times as long, with a target of 3.\n")
+              f"{headers:.2f} s: {cell(first / headers, 2)} times as long, with a target of 2.\n")
     return panels
 
 
@@ -204,25 +119,24 @@ def main() -> None:
     parser.add_argument("--entrants", default="", help="such as group,group_rt,dpcpp; the reference peer always runs")
     options = parser.parse_args()
 
-    program = options.build / "bin/heddle-bench-kernels"
-    context, times, disagreements = run_suite(program, options.rows or ".", options.entrants)
+    run = measure.Run(options.build)
+    times = run.workloads(options.rows or ".", options.entrants)
+    context = run.context
     devices = [f"{context[d]}, {context[d + '_units']} {'cores' if d == 'cpu' else 'units'}" for d in times]
     setting = "; ".join(devices + [context["compiler"]])
     results: dict[str, Any] = {"setting": setting, "date": context["date"], "ms": times}
     if not options.rows:
-        results["pairs_ms"], differing = measure_pairs(options.build)
-        disagreements += differing
+        results["pairs_ms"] = run.pairs()
         if (cores := int(context.get("cpu_units", 1))) > 1:
-            results["scaling_ms"], differing = measure_scaling(program, cores)
-            disagreements += differing
-        results["compile_time"] = measure_compile_time(context["compiler_path"])
-    results["disagreements"] = disagreements
+            results["scaling_ms"] = run.scaling(cores)
+        results["compile_time"] = measure.compile_time(context["compiler_path"])
+    results["disagreements"] = run.disagreements
 
     panels = report(results)
     (options.build / "results.json").write_text(json.dumps(results, indent=2) + "\n")
     (options.build / "chart.svg").write_text(chart.draw(setting, panels.values()))
     print(f"Wrote results.json and chart.svg in {options.build}.")
-    sys.exit("\n".join(disagreements) or None)
+    sys.exit("\n".join(run.disagreements) or None)
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ void compare(contest& c, const survey::problem& ours, const survey::problem& the
   const referee judge{.before_check = [] {},
                       .before_call = [&] { std::ranges::fill(result, 0.F); },
                       .agrees = [&] { return agree(result, expected, ours.tolerance); }};
-  c.race({{"dpcpp", [&] { theirs.solve(in, result.data()); }}, {"item", [&] { ours.solve(in, result.data()); }}},
+  c.race({{"dpcpp", [&] { theirs.solve(in, result.data()); }}, {"heddle", [&] { ours.solve(in, result.data()); }}},
          judge);
 }
 
