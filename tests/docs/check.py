@@ -158,8 +158,8 @@ def names(pages):
     root = pages[0].root
     described = {page.path.name: spelled(page.prose) for page in pages}
     homes = {}
-    tables = (root / "docs/reference.md").read_text(encoding="utf-8").split("\n## Settings")[0]
-    for row in re.findall(r"^\| `.*", tables, re.MULTILINE):
+    tables = (root / "docs/reference.md").read_text(encoding="utf-8").split("\n## Members")[0]
+    for row in re.findall(r"^\|.*`.*", tables, re.MULTILINE):
         homes |= {name: [LINK.search(row)[1]] for name in re.findall(r"`([^`]*)`", row)}
     for name in (root / "tests/structure/public_names.txt").read_text(encoding="utf-8").splitlines():
         if re.search(r"\boperator\b|^concepts$", name):
