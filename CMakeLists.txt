@@ -27,7 +27,7 @@ include(cmake/choose_gpu.cmake)
 include(cmake/heddle_kernel_sources.cmake)
 include(cmake/heddle_driver_sources.cmake)
 include(cmake/own_targets.cmake)
-include(cmake/heddle_pass.cmake)
+include(cmake/find_tools.cmake)
 
 if(BUILD_SHARED_LIBS AND NOT DEFINED CMAKE_INSTALL_RPATH)  # installed programs find libheddle wherever the prefix moves
   file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

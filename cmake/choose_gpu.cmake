@@ -11,10 +11,9 @@ if(HEDDLE_GPU STREQUAL "hip" AND NOT HEDDLE_HIP_PLATFORM MATCHES "^(amd|nvidia)$
 endif()
 
 if(HEDDLE_GPU MATCHES "^(auto|cuda)$" OR "${HEDDLE_GPU} ${HEDDLE_HIP_PLATFORM}" STREQUAL "hip nvidia")
-  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
-    find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
-  endif()
-  if(CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX})
+  include(${CMAKE_CURRENT_LIST_DIR}/heddle_cuda.cmake)
+  _heddle_find_nvcc(has_nvcc)
+  if(has_nvcc)
     set(HEDDLE_BACKEND cuda)
   elseif(NOT HEDDLE_GPU STREQUAL "auto")
     message(FATAL_ERROR "HEDDLE_GPU=${HEDDLE_GPU} needs nvcc: put it on the PATH or set CMAKE_CUDA_COMPILER")
@@ -22,7 +21,6 @@ if(HEDDLE_GPU MATCHES "^(auto|cuda)$" OR "${HEDDLE_GPU} ${HEDDLE_HIP_PLATFORM}" 
 endif()
 
 if(HEDDLE_BACKEND STREQUAL "cuda")
-  include(${CMAKE_CURRENT_LIST_DIR}/heddle_cuda.cmake)
   _heddle_find_nvcc_fault(fault)
   if(fault AND HEDDLE_GPU STREQUAL "auto")
     message(WARNING "${fault}, so this build has no CUDA back end")

@@ -1,4 +1,15 @@
-# Checks nvcc and picks what it compiles for, before the CUDA language is enabled.
+# Finds and checks nvcc, and picks what it compiles for, before the CUDA language is enabled.
+
+function(_heddle_find_nvcc found)
+  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+    find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
+  endif()
+  if(CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX})
+    set(${found} TRUE PARENT_SCOPE)
+  else()
+    set(${found} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
 
 function(_heddle_ask_nvcc answer option)
   set(nvcc ${CMAKE_CUDA_COMPILER})

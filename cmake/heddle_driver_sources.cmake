@@ -22,7 +22,7 @@ endfunction()
 # The driver becomes the target's compiler launcher, and takes over the files that carry its mark.
 function(_heddle_send_to_driver target front)
   if(NOT TARGET heddle::driver)
-    message(FATAL_ERROR "this heddle has no heddle-c++: build it where Python 3 and clang 19 to 22 are installed")
+    message(FATAL_ERROR "this heddle has no heddle-c++: build it where Python 3.10 and clang 19 to 22 are installed")
   endif()
   target_sources(${target} PRIVATE ${ARGN})
   set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} PROPERTY LANGUAGE CXX)

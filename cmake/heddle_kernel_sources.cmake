@@ -31,15 +31,11 @@ function(heddle_kernel_sources target)
       "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]] CALL _heddle_keep_checked_on_host ${target} [[${sources}]])")
   endif()
 
-  # The first two change no result, and let loops with a square root or a guarded product vectorise. The third keeps a
-  # large frame from stepping over the guard of a fiber's stack.
-  set(options -fno-math-errno -fno-trapping-math -fstack-clash-protection)
+  _heddle_kernel_options(options)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT backend STREQUAL "hip"
      AND NOT (language AND CMAKE_CUDA_HOST_COMPILER MATCHES "clang[^/]*$"))
-    # By default g++ 12 leaves a loop scalar if it must check more than ten pairs of arrays for overlap.
-    list(APPEND options --param=vect-max-version-for-alias-checks=100)
-    # It also does if an item stays in memory, as one of more than 136 bytes would.
-    list(APPEND options --param=sra-max-scalarization-size-Ospeed=256)
+    _heddle_gnu_kernel_options(gnu_options)
+    list(APPEND options ${gnu_options})
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM" AND NOT language)
     list(PREPEND options -fp-model=precise)  # its default is fast math, which gives other results than any other compiler
@@ -84,6 +80,18 @@ function(heddle_kernel_sources target)
       set_property(SOURCE ${source} TARGET_DIRECTORY ${target} APPEND PROPERTY OBJECT_DEPENDS ${pass})
     endif()
   endforeach()
+endfunction()
+
+# What any compiler gets for a CPU's kernels. The first two change no result, and let loops with a square root or a
+# guarded product vectorise. The third keeps a large frame from stepping over the guard of a fiber's stack.
+function(_heddle_kernel_options result)
+  set(${result} -fno-math-errno -fno-trapping-math -fstack-clash-protection PARENT_SCOPE)
+endfunction()
+
+# By default g++ 12 leaves a loop scalar if it must check more than ten pairs of arrays for overlap, or if an item stays
+# in memory, as one of more than 136 bytes would.
+function(_heddle_gnu_kernel_options result)
+  set(${result} --param=vect-max-version-for-alias-checks=100 --param=sra-max-scalarization-size-Ospeed=256 PARENT_SCOPE)
 endfunction()
 
 # The first line of `--version`, which tells builds of one version apart.

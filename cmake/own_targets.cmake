@@ -51,3 +51,20 @@ function(heddle_add_program name)
   endif()
   heddle_warnings(${name})
 endfunction()
+
+# heddle_add_llvm_plugin(<name> <source>...) builds <name>-<major version>.so. It links nothing: the clang that loads
+# it supplies LLVM.
+function(heddle_add_llvm_plugin name)
+  add_library(${name} MODULE ${ARGN})
+  target_compile_features(${name} PRIVATE cxx_std_20)
+  target_include_directories(${name} SYSTEM PRIVATE ${HEDDLE_LLVM_INCLUDE_DIR})
+  # Its time is spent inside LLVM, so optimising it further would only slow the build.
+  target_compile_options(${name} PRIVATE -fno-rtti -fno-exceptions $<$<NOT:$<CONFIG:Debug>>:-Og>)
+  set_target_properties(${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}-${HEDDLE_CLANG_MAJOR} LINK_LIBRARIES ""
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/heddle$<0:> CXX_VISIBILITY_PRESET hidden)
+  heddle_unity_build(${name})
+  heddle_warnings(${name})
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT HEDDLE_INSTALL)
+    set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()

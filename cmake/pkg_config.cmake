@@ -18,6 +18,8 @@ block()
     set(dependencies "")
   endif()
 
+  _heddle_kernel_options(options)
+  list(JOIN options " " options)
   file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
   file(CONFIGURE OUTPUT heddle.pc @ONLY CONTENT [[
 libdir=${pcfiledir}/..
@@ -26,7 +28,7 @@ includedir=${pcfiledir}/@to_headers@
 Name: heddle
 Description: @PROJECT_DESCRIPTION@
 Version: @PROJECT_VERSION@
-Cflags: -I${includedir} -fno-math-errno -fno-trapping-math -fstack-clash-protection
+Cflags: -I${includedir} @options@
 Libs: -L${libdir} -lheddle @dependencies@ -pthread
 ]])
   install(FILES ${PROJECT_BINARY_DIR}/heddle.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

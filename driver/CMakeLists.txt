@@ -1,5 +1,4 @@
 # heddle-c++, and the settings that tell it what this build knows. Building the target heddle-driver makes it usable.
-find_program(HEDDLE_PYTHON python3)
 # Its programs could not link a heddle that needs another compiler's runtime.
 if(NOT HEDDLE_CLANG OR NOT HEDDLE_PYTHON OR NOT TARGET heddle-check OR CMAKE_CROSSCOMPILING
    OR CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM" OR CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
@@ -38,7 +37,8 @@ heddle_driver_setting(version ${PROJECT_VERSION})
 heddle_driver_setting(clang ${HEDDLE_CLANG})
 heddle_driver_setting(clang_major ${HEDDLE_CLANG_MAJOR})
 heddle_driver_setting(include BUILD ${PROJECT_SOURCE_DIR}/include INSTALL ${CMAKE_INSTALL_INCLUDEDIR})
-heddle_driver_setting(kernel_options -fno-math-errno -fno-trapping-math -fstack-clash-protection)
+_heddle_kernel_options(options)
+heddle_driver_setting(kernel_options ${options})
 heddle_driver_file(library heddle ${CMAKE_INSTALL_LIBDIR})
 if(TARGET heddle-pass)
   heddle_driver_file(pass heddle-pass ${CMAKE_INSTALL_LIBDIR}/heddle)
@@ -104,12 +104,12 @@ function(_heddle_write_driver_settings)
 endfunction()
 cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL _heddle_write_driver_settings)  # after the fronts
 
-function(write_script script to_package to_settings)
+function(_heddle_write_driver_script script to_package to_settings)
   configure_file(heddle-c++.in ${script} @ONLY)
 endfunction()
 
 set(built ${CMAKE_CURRENT_BINARY_DIR})
-write_script(${PROJECT_BINARY_DIR}/bin/heddle-c++ ${CMAKE_CURRENT_SOURCE_DIR} ../driver/driver.conf)
+_heddle_write_driver_script(${PROJECT_BINARY_DIR}/bin/heddle-c++ ${CMAKE_CURRENT_SOURCE_DIR} ../driver/driver.conf)
 add_executable(heddle::driver IMPORTED GLOBAL)
 set_target_properties(heddle::driver PROPERTIES IMPORTED_LOCATION ${PROJECT_BINARY_DIR}/bin/heddle-c++)
 
@@ -119,7 +119,7 @@ endif()
 if(HEDDLE_INSTALL AND PROJECT_IS_TOP_LEVEL)
   set(home ${CMAKE_INSTALL_LIBDIR}/heddle)
   file(RELATIVE_PATH to_home ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/heddle)
-  write_script(${built}/installed/heddle-c++ ${to_home} ${to_home}/driver.conf)
+  _heddle_write_driver_script(${built}/installed/heddle-c++ ${to_home} ${to_home}/driver.conf)
   install(PROGRAMS ${built}/installed/heddle-c++ TYPE BIN)
   install(FILES ${built}/installed/driver.conf DESTINATION ${home})
   install(DIRECTORY heddle_driver DESTINATION ${home} FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)

@@ -37,7 +37,6 @@ function(heddle_test_each_isa name program)
   endforeach()
 endfunction()
 
-find_program(HEDDLE_PYTHON python3)
 find_program(HEDDLE_TEST_CLANG clang++-19)  # the tests read its errors and its syntax tree, which change with the version
 
 # A test that runs a Python script of the calling folder, and is skipped without Python or `compiler`.

@@ -19,7 +19,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 # Every file of such a target may hold kernels, and so gets what heddle_kernel_sources gives one.
-function(add_front name library)
+function(_heddle_add_sycl_target name library)
   add_library(heddle-${name} INTERFACE)
   add_library(heddle::${name} ALIAS heddle-${name})
   set_target_properties(heddle-${name} PROPERTIES EXPORT_NAME ${name})
@@ -27,16 +27,17 @@ function(add_front name library)
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${installed_headers}>)
   target_link_libraries(heddle-${name} INTERFACE heddle-sycl-runtime ${library})
   target_compile_definitions(heddle-${name} INTERFACE SYCL_IMPLEMENTATION_HEDDLE=1 SYCL_LANGUAGE_VERSION=202012L)
+  _heddle_kernel_options(options)
+  _heddle_gnu_kernel_options(gnu_options)
   target_compile_options(heddle-${name} INTERFACE
-    "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-fstack-clash-protection>"
-    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=vect-max-version-for-alias-checks=100;--param=sra-max-scalarization-size-Ospeed=256>")
+    "$<$<COMPILE_LANGUAGE:CXX>:${options}>" "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${gnu_options}>")
   set(targets ${targets} heddle-${name} PARENT_SCOPE)
 endfunction()
 
 set(targets heddle-sycl-runtime)
-add_front(sycl heddle)
+_heddle_add_sycl_target(sycl heddle)
 if(TARGET heddle-check)
-  add_front(sycl_check heddle-check)
+  _heddle_add_sycl_target(sycl_check heddle-check)
 endif()
 
 if(TARGET heddle-driver)

@@ -1,5 +1,4 @@
 # The manual's code, links and names. manual.py says how each kind of block is tested.
-find_program(HEDDLE_PYTHON python3)
 if(NOT HEDDLE_PYTHON)
   add_test(NAME docs.all COMMAND sh -c "echo python3 is not installed; exit 77")
   set_tests_properties(docs.all PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,4 +1,3 @@
-find_program(HEDDLE_PYTHON python3)
 set(built $<TARGET_EXISTS:heddle-heat>)
 foreach(name same_bits_on_any_ranks second_order picture progress cores errors)
   if(HEDDLE_PYTHON)

@@ -10,6 +10,20 @@ set(sources CMakeLists.txt LICENSE cmake include ${folders} ${fronts})
 run(${git} -C ${SOURCE} --work-tree=. add ${sources})
 run(${git} --work-tree=${SOURCE} commit --quiet --no-verify --message=heddle)
 
+# CMake has one namespace for functions, which the project shares.
+file(GLOB_RECURSE scripts ${SOURCE}/cmake/*.cmake ${SOURCE}/fronts/*.cmake)
+foreach(folder src plugin driver fronts)
+  file(GLOB_RECURSE lists ${SOURCE}/${folder}/CMakeLists.txt)
+  list(APPEND scripts ${lists})
+endforeach()
+foreach(script IN LISTS scripts)
+  file(STRINGS ${script} definitions REGEX "^ *(function|macro)\\(")
+  list(FILTER definitions EXCLUDE REGEX "\\(_?heddle_")
+  if(definitions)
+    message(FATAL_ERROR "${script} may replace one of the project's functions: ${definitions}")
+  endif()
+endforeach()
+
 # The fronts need both plug-ins to be built again, which takes a minute.
 try_outside_project(-C ../back_end.cmake -DHEDDLE_URL=file://${work}/heddle.git -DBUILD_SHARED_LIBS=ON -DBUILD_TESTING=ON
                     -DWITHOUT_FRONTS=${QUICK})
