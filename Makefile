@@ -2,8 +2,8 @@
 PRESET ?= default
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
-# tools/prerequisites.sh puts a newer CMake there if the system's is too old.
-export PATH := $(CURDIR)/build/tools/cmake/data/bin:$(PATH)
+# tools/prerequisites.sh puts a newer g++ or CMake there if the system's is too old.
+export PATH := $(CURDIR)/build/tools/gcc:$(CURDIR)/build/tools/cmake/data/bin:$(PATH)
 
 # These builds are for this machine. If it has no GPU, one architecture shows that the device code compiles.
 HAS_GPU := $(shell nvidia-smi -L >/dev/null 2>&1 && echo yes)

@@ -5,7 +5,7 @@ build=$(cd "$1" && pwd)
 cd "$(dirname "$0")/.."
 
 if ! grep -qs '^cuda_library=' "$build/driver/driver.conf"; then
-  echo "heddle: the demo of CUDA programs is left out: it needs Python 3, clang 19 to 22, and LLVM's development files"
+  echo "heddle: the demo of CUDA programs is left out: it needs Python 3.10, clang 19 to 22, and LLVM's development files"
   exit 0
 fi
 
@@ -19,8 +19,10 @@ build_and_run() {
 }
 
 build_and_run sum -O2
-if build_and_run racy --check; then
-  echo "heddle: the checker missed the race" >&2
+status=0
+build_and_run racy --check || status=$?
+if [ "$status" != 66 ]; then
+  echo "heddle: the racy program ended with status $status, not with the checker's 66" >&2
   exit 1
 fi
 printf '\nThe checker found the planted bug. Try your own program with %s\n' "$build/bin/heddle-c++"
