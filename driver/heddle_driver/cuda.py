@@ -59,10 +59,20 @@ def is_for_nvcc(argument: str, following: str) -> bool:
     return name in nvcc.OWN_OPTIONS
 
 
+def wants_c(arguments: Sequence[str]) -> bool:
+    """nvcc compiles a .c file as C, and clang++ as C++. Where no option tells them apart, CUDA files nearby do."""
+    if any(re.fullmatch(r"-std=(c|gnu)\d\w", argument) for argument in arguments):
+        return True
+    sources = [Path(argument) for argument in arguments if argument.endswith(".c")]
+    folders = [Path(), Path(".."), *(folder for source in sources for folder in source.parents[:2])]
+    return any(any(folder.glob("*.cu")) for folder in folders) or any(Path().glob("*/*.cu"))
+
+
 def claims(arguments: Sequence[str]) -> bool:
-    """C files alone count too: nvcc compiles them as C, which clang++ would not."""
     languages = {LANGUAGES.get(Path(argument).suffix) for argument in arguments} - {None}
-    return "cu" in languages or languages == {"c"} or any(starmap(is_for_nvcc, pairwise([*arguments, ""])))
+    if "cu" in languages or any(starmap(is_for_nvcc, pairwise([*arguments, ""]))):
+        return True
+    return languages == {"c"} and wants_c(arguments)
 
 
 def thrust_folders(command: nvcc.Command) -> list[str]:

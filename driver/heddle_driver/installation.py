@@ -43,6 +43,8 @@ class Installation:
     @cached_property
     def plug_in_mismatch(self) -> str | None:
         """Why this clang must not load heddle's plug-ins, if it must not. One of another version may crash on them."""
-        version = subprocess.run([self.clang, "-dumpversion"], check=True, capture_output=True, text=True).stdout
+        version = subprocess.run([self.clang, "-dumpversion"], check=False, stdout=subprocess.PIPE, text=True).stdout
+        if not version:
+            raise UsageError(f"{self.clang} does not run as a compiler")
         found, wanted = version.strip().split(".")[0], self.value("clang_major")
         return None if found == wanted else f"heddle was built for clang {wanted}, but {self.clang} is version {found}"

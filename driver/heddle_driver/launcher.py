@@ -25,7 +25,8 @@ def take_over(heddle: Installation, arguments: Sequence[str]) -> tuple[str, Requ
     if mark is None:
         os.execvp(command[0], command)
     options = command[int(arguments[0].removeprefix(OPTION)) :]
-    request = Request((*TOLERANT, *options), checked="-DHEDDLE_DETAIL_CHECKED" in options).without(mark)
+    own_options = frozenset(["--check"] if "-DHEDDLE_DETAIL_CHECKED" in options else [])
+    request = Request((*TOLERANT, *options), own_options).without(mark)
     if request.checked:
         request = request.without(*heddle.values("gnu_check_options"))
     front = mark.removeprefix(MARK)

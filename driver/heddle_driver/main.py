@@ -1,8 +1,9 @@
 """usage: heddle-c++ [--check] [--verbose] OPTION... FILE...
 
-Builds a program whose kernels run on the CPU. Other options go to clang. With a .cu file, or an option that only
-nvcc has, it stands in for nvcc.
+Builds a program whose kernels run on the CPU. With a .cu file, or an option that only nvcc has, it stands in for nvcc.
+Other options go to clang: the one that heddle was built for, or the one that HEDDLE_CLANG names.
 
+  -fsycl      build a SYCL program, and take the options of DPC++ and AdaptiveCpp
   --check     build for the checker, which reports races and other kernel bugs; give it when linking too
   --verbose   print each command before running it
   --version   print heddle's version, and then clang's
@@ -14,7 +15,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from . import cuda, launcher, plain, process, sycl
+from . import cuda, hints, launcher, plain, process, sycl
 from .installation import Installation
 from .request import Request, expand_response_files
 
@@ -29,23 +30,31 @@ class Front(Protocol):
 FRONTS: dict[str, Front] = {"sycl": sycl, "cuda": cuda, "plain": plain}  # the first that claims a command gets it
 
 
+def build(heddle: Installation, request: Request) -> None:
+    front = next(front for front in FRONTS.values() if front.claims(request.arguments))
+    try:
+        front.run(heddle, request)
+    except subprocess.CalledProcessError:
+        if hint := next(hints.for_failed(request), None):
+            print(f"heddle-c++: note: {hint}", file=sys.stderr)
+        raise
+
+
 def drive(heddle: Installation, arguments: Sequence[str]) -> None:
     if arguments and arguments[0].startswith(launcher.OPTION):
         name, request = launcher.take_over(heddle, arguments)
         FRONTS[name].run(heddle, request)
         return
-    arguments = list(expand_response_files(arguments))
-    if not arguments:
-        raise process.UsageError("no input files; see --help")
-    if "--help" in arguments:
+    request = Request.read(list(expand_response_files(arguments)))
+    if "--help" in request.own_options:
         print(__doc__, end="")
-    elif "--version" in arguments:
+    elif "--version" in request.own_options:
         print(f"heddle-c++ {heddle.value('version')}", flush=True)
         process.run([heddle.clang, "--version"])
+    elif not request.arguments:
+        raise process.UsageError("no input files; see --help")
     else:
-        rest = tuple(argument for argument in arguments if argument not in ("--check", "--verbose"))
-        front = next(front for front in FRONTS.values() if front.claims(rest))
-        front.run(heddle, Request(rest, checked="--check" in arguments, verbose="--verbose" in arguments))
+        build(heddle, request)
 
 
 def main(settings: Path, arguments: Sequence[str]) -> int:

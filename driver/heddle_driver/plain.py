@@ -43,12 +43,13 @@ def as_needed(libraries: Sequence[str]) -> list[str]:
     return ["-Wl,--push-state,--as-needed", *libraries, "-Wl,--pop-state"]
 
 
-def link_options(heddle: Installation, request: Request, libraries: Sequence[str] = ()) -> list[str]:
+def link_options(heddle: Installation, request: Request) -> list[str]:
     """What follows the user's objects. A front's runtime is an archive, which adds only what the program uses."""
     built = filter(os.path.exists, map(heddle.path, heddle.values("front_libraries")))
-    options = ["-x", "none", *libraries, *built]
+    options = ["-x", "none", *built]
     # If the program's own code needs LLVM's OpenMP runtime, that serves heddle too: two would not agree on thread ids.
-    options += as_needed([library for library in heddle.values("llvm_openmp") if os.path.exists(library)])
+    if not request.has("-static", "-static-pie"):
+        options += as_needed([library for library in heddle.values("llvm_openmp") if os.path.exists(library)])
     if request.checked:
         options += [heddle.path("check_library"), *heddle.values("check_link_options")]
     elif "cpu_only_library" in heddle and not request.has("-shared"):
@@ -61,13 +62,12 @@ def link_options(heddle: Installation, request: Request, libraries: Sequence[str
     return options
 
 
-def run(
-    heddle: Installation, request: Request, compile_options: Sequence[str] = (), libraries: Sequence[str] = ()
-) -> None:
+def run(heddle: Installation, request: Request, compile_options: Sequence[str] = ()) -> None:
     if request.checked:
         request = request.without(*ABOVE_CHECKED_LEVEL)
-    own = ["-std=c++20", "-isystem", heddle.path("include"), *kernel_options(heddle, request), *compile_options]
+    standard = [] if request.language == "c" else ["-std=c++20"]
+    own = [*standard, "-isystem", heddle.path("include"), *kernel_options(heddle, request), *compile_options]
     for name in heddle.values("front_includes"):
         own += ["-idirafter", heddle.path(name)]
-    linking = link_options(heddle, request, libraries) if request.links else []
+    linking = link_options(heddle, request) if request.links else []
     process.run([heddle.clang, *quietly(own), *request.arguments, *linking], verbose=request.verbose)

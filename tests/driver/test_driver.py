@@ -42,6 +42,7 @@ class BuildTree(InFolder):
 
     def test_the_checked_build_finds_a_race(self) -> None:
         self.assertEqual(self.output(self.driver, "--check", "-O3", "-c", "main.cpp", "reverse.cpp"), "")
+        self.assertIn("note: main.o was compiled with --check", self.output(self.driver, "main.o", status=1))
         self.assertEqual(self.output(self.driver, "--check", "main.o", "reverse.o"), "")
         self.assertEqual(self.output("./a.out"), "39 by clang\n")
         self.assertRegex(self.output("./a.out", "racy", status=3), r"(?s)heddle check: .*reverse\.cpp:14")
@@ -54,6 +55,23 @@ class BuildTree(InFolder):
         for arguments, cause in [([], "no input files"), (["main.cpp", "-o"], "-o needs a value"), (["@no"], "'no'")]:
             self.assertRegex(self.output(self.driver, *arguments, status=1), rf"\Aheddle-c\+\+: error: .*{cause}.*\n\Z")
         self.assertIn("absent is not installed", self.output(self.driver, "main.cpp", status=1, HEDDLE_CLANG="absent"))
+
+    def test_a_c_file_is_cpp_unless_an_option_or_a_cuda_file_says_otherwise(self) -> None:
+        (self.folder / "lib").mkdir()
+        (self.folder / "lib/which.c").write_text("#ifdef __cplusplus\nis_cpp\n#else\nis_c\n#endif\n")
+        command = ["env", "-C", "lib", str(self.driver), "-E"]
+        self.assertIn("is_cpp\n", self.output(*command, "which.c"))
+        self.assertIn("is_c\n", self.output(*command, "-xc", "which.c"))
+        if "cuda_lowering" in (BUILD / "driver/driver.conf").read_text():
+            self.assertIn("is_c\n", self.output(*command, "-std=c99", "which.c"))
+            (self.folder / "kernel.cu").touch()
+            self.assertIn("is_c\n", self.output(*command, "which.c"))
+
+    def test_leaves_another_tools_options_and_a_header_alone(self) -> None:
+        said = self.output(self.driver, "--verbose", "-###", "-Xlinker", "--verbose", "main.cpp")
+        self.assertIn("-Xlinker --verbose", said)
+        (self.folder / "common.hpp").write_text("int f();\n")
+        self.assertEqual(self.output(self.driver, "common.hpp", "-o", "common.pch"), "")
 
     def test_gives_no_plug_in_to_another_clang_or_the_checker(self) -> None:
         other = self.folder / "clang++"

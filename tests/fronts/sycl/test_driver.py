@@ -26,8 +26,9 @@ class Driver(unittest.TestCase):
     def test_takes_the_options_of_dpcpp(self) -> None:
         self.build("-std=c++17", "-Wall", "-fsycl", "--gcc-toolchain=", "-fsycl-targets=nvptx64-nvidia-cuda",
                    "-Xsycl-target-backend", "--cuda-gpu-arch=sm_70", "-DK=1", "-Derror(a,b)=", "-O0", "-c", PROGRAM,
-                   "-sycl-std=2020", "-fpreview-breaking-changes", "-fp-model", "precise", "-xHost")
-        self.build("program.o")
+                   "-sycl-std=2020", "-fpreview-breaking-changes", "-fp-model", "precise", "-xHost", "-axAVX",
+                   "-qopt-report=3", "-Xsycl-target-backend=spir64_gen", "-device pvc", "-Wno-sycl-strict", "-ipo")
+        self.build("program.o", "--acpp-targets=omp", "-lsycl")
         self.assertEqual(self.run_in_folder("./a.out").stdout, "8 7 6 5 4 3 2 1 ")
 
     def test_a_race_fails_a_checked_program_that_never_asks(self) -> None:
@@ -50,7 +51,8 @@ class Driver(unittest.TestCase):
             self.assertIn(f"heddle: {name} is not supported", errors)
 
     def test_the_header_is_only_for_those_who_ask(self) -> None:
-        self.assertIn("'sycl/sycl.hpp' file not found", self.run_in_folder(DRIVER, "-E", PROGRAM).stderr)
+        errors = self.run_in_folder(DRIVER, "-E", PROGRAM).stderr
+        self.assertRegex(errors, "(?s)'sycl/sycl.hpp' file not found.*note: .* needs -fsycl")
 
 
 unittest.main()
