@@ -65,7 +65,7 @@ heddle_driver_setting(check_link_options $<TARGET_PROPERTY:heddle-check,INTERFAC
 # What libheddle itself needs, and the folders in which this build was told to look for it.
 separate_arguments(dependencies NATIVE_COMMAND "${CMAKE_EXE_LINKER_FLAGS}")
 list(FILTER dependencies INCLUDE REGEX "^-L.|^-Wl,-rpath[,=]")
-list(APPEND dependencies -pthread)
+list(APPEND dependencies -pthread -ldl)
 if(HEDDLE_TBB)
   list(APPEND dependencies -ltbb)
 elseif(NOT BUILD_SHARED_LIBS)
@@ -78,12 +78,12 @@ if(HEDDLE_LLVM_INCLUDE_DIR AND EXISTS ${HEDDLE_LLVM_INCLUDE_DIR}/../lib/libomp.s
   cmake_path(SET llvm_openmp NORMALIZE ${HEDDLE_LLVM_INCLUDE_DIR}/../lib/libomp.so)
   heddle_driver_setting(llvm_openmp ${llvm_openmp})
 endif()
-if(HEDDLE_GPU_LANGUAGE STREQUAL "CUDA" AND NOT BUILD_SHARED_LIBS)
-  list(APPEND dependencies ${CUDA_cudart_static_LIBRARY} -ldl -lrt)
-elseif(HEDDLE_GPU_LANGUAGE STREQUAL "HIP" AND NOT BUILD_SHARED_LIBS)
-  list(APPEND dependencies ${HEDDLE_HIP_LIBRARY})
-endif()
 heddle_driver_setting(dependencies ${dependencies})
+if(HEDDLE_GPU_LANGUAGE STREQUAL "CUDA" AND NOT BUILD_SHARED_LIBS)
+  heddle_driver_setting(gpu_runtime ${CUDA_cudart_static_LIBRARY} -lrt)
+elseif(HEDDLE_GPU_LANGUAGE STREQUAL "HIP" AND NOT BUILD_SHARED_LIBS)
+  heddle_driver_setting(gpu_runtime ${HEDDLE_HIP_LIBRARY})
+endif()
 
 if(NOT HEDDLE_BACKEND STREQUAL "none")
   add_library(heddle-cpu-only STATIC EXCLUDE_FROM_ALL cpu_only.cpp)
@@ -105,6 +105,7 @@ endfunction()
 cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL _heddle_write_driver_settings)  # after the fronts
 
 function(_heddle_write_driver_script script to_package to_settings)
+  string(REGEX MATCH "\\.[0-9]+$" python_minor ${HEDDLE_PYTHON})  # empty where plain python3 is new enough
   configure_file(heddle-c++.in ${script} @ONLY)
 endfunction()
 

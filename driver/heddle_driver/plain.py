@@ -35,6 +35,12 @@ def kernel_options(heddle: Installation, request: Request) -> list[str]:
     return [*options, f"-fpass-plugin={heddle.path('pass')}", "-DHEDDLE_DETAIL_PASS"]
 
 
+def header_options(heddle: Installation) -> list[str]:
+    """Under /usr, heddle's folder is also the C library's, which must stay behind the C++ library's in the search."""
+    folder = heddle.path("include")
+    return ["-idirafter" if os.path.exists(f"{folder}/stdlib.h") else "-isystem", folder]
+
+
 def whole(archive: str) -> list[str]:
     return ["-Wl,--whole-archive", archive, "-Wl,--no-whole-archive"]
 
@@ -52,9 +58,11 @@ def link_options(heddle: Installation, request: Request) -> list[str]:
         options += as_needed([library for library in heddle.values("llvm_openmp") if os.path.exists(library)])
     if request.checked:
         options += [heddle.path("check_library"), *heddle.values("check_link_options")]
-    elif "cpu_only_library" in heddle and not request.has("-shared"):
+    if "cpu_only_library" in heddle and not request.has("-shared"):
         options += whole(heddle.path("cpu_only_library"))
     options += [heddle.path("library"), *heddle.values("dependencies")]
+    if request.has("-shared"):  # the program that loads it may use a GPU
+        options += heddle.values("gpu_runtime")
     if not request.has("-fopenmp", "-fopenmp=libomp"):
         options += as_needed(heddle.values("openmp"))
     if ".so" in heddle.value("library").rpartition("/")[2]:
@@ -66,7 +74,7 @@ def run(heddle: Installation, request: Request, compile_options: Sequence[str] =
     if request.checked:
         request = request.without(*ABOVE_CHECKED_LEVEL)
     standard = [] if request.language == "c" else ["-std=c++20"]
-    own = [*standard, "-isystem", heddle.path("include"), *kernel_options(heddle, request), *compile_options]
+    own = [*standard, *header_options(heddle), *kernel_options(heddle, request), *compile_options]
     for name in heddle.values("front_includes"):
         own += ["-idirafter", heddle.path(name)]
     linking = link_options(heddle, request) if request.links else []

@@ -21,13 +21,8 @@ foreach(prefix IN LISTS prefixes ITEMS ${work}/deb/usr)
                 --modify LD_LIBRARY_PATH=path_list_prepend:${prefix}/${LIBDIR} ${work}/first)
 endforeach()
 
-# Each kind of program, through heddle-c++. The two packages hold the same files, so they share the work.
+# Each kind of program, through heddle-c++. The two packages must hold the same files, and so share the work.
 if(CUDA_FRONT)
-  run(${work}/deb/usr/bin/heddle-c++ -O1 ${SOURCE}/examples/cuda/sum.cu -o cuda)
-  expect_output("= 50005000\n" ${work}/cuda)
-  run(${prefixes}/bin/heddle-c++ -O0 -fsycl ${SOURCE}/examples/sycl/sum.cpp -o sycl)
-  expect_output("= 50005000\n" ${work}/sycl)
-
   file(GLOB_RECURSE in_tarball RELATIVE ${prefixes} ${prefixes}/*)
   file(GLOB_RECURSE in_deb RELATIVE ${work}/deb/usr ${work}/deb/usr/*)
   file(ARCHIVE_EXTRACT INPUT ${work}/deb/control.tar.gz DESTINATION ${work}/deb)
@@ -35,5 +30,15 @@ if(CUDA_FRONT)
   if(NOT in_tarball STREQUAL in_deb OR NOT needs MATCHES "python3.*clang-[0-9]+")
     message(FATAL_ERROR "the packages' files differ, or this lacks what heddle-c++ needs: ${needs}")
   endif()
+
+  file(CREATE_LINK ${prefixes}/bin/heddle-c++ ${work}/linked SYMBOLIC)
+  run(${work}/linked -O1 ${SOURCE}/examples/cuda/sum.cu -o cuda)
+  expect_output("= 50005000\n" ${work}/cuda)
+
+  # In /usr/include, heddle's headers lie beside the C library's, which must not come before the C++ library's.
+  file(WRITE ${work}/deb/usr/include/stdlib.h "#error the C library's folder comes too early\n")
+  run(${work}/deb/usr/bin/heddle-c++ -O0 -fsycl ${SOURCE}/examples/sycl/sum.cpp -o sycl)
+  expect_output("= 50005000\n" ${work}/sycl)
+  check_one_cuda_runtime(${work}/sycl)  # it has none at all, so the user needs no toolkit
 endif()
 file(REMOVE_RECURSE ${work})
