@@ -3,10 +3,18 @@
 import os
 import shutil
 import subprocess
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from .process import UsageError
+
+
+@cache
+def major_version(compiler: str) -> str:
+    version = subprocess.run([compiler, "-dumpversion"], check=False, stdout=subprocess.PIPE, text=True).stdout
+    if not version:
+        raise UsageError(f"{compiler} does not run as a compiler")
+    return version.strip().split(".")[0]
 
 
 class Installation:
@@ -35,16 +43,13 @@ class Installation:
         versioned = f"clang++-{self.value('clang_major')}"
         chosen = os.environ.get("HEDDLE_CLANG")
         candidates = [chosen] if chosen else [self.value("clang"), versioned]
-        for candidate in candidates:
-            if found := shutil.which(candidate):
-                return found
-        raise UsageError(f"{candidates[0]} is not installed; set HEDDLE_CLANG to the path of a {versioned}")
+        present = list(filter(None, map(shutil.which, candidates)))
+        if not present:
+            raise UsageError(f"{candidates[0]} is not installed; set HEDDLE_CLANG to the path of a {versioned}")
+        return next((clang for clang in present if major_version(clang) == self.value("clang_major")), present[0])
 
     @cached_property
     def plug_in_mismatch(self) -> str | None:
         """Why this clang must not load heddle's plug-ins, if it must not. One of another version may crash on them."""
-        version = subprocess.run([self.clang, "-dumpversion"], check=False, stdout=subprocess.PIPE, text=True).stdout
-        if not version:
-            raise UsageError(f"{self.clang} does not run as a compiler")
-        found, wanted = version.strip().split(".")[0], self.value("clang_major")
+        found, wanted = major_version(self.clang), self.value("clang_major")
         return None if found == wanted else f"heddle was built for clang {wanted}, but {self.clang} is version {found}"
