@@ -17,6 +17,7 @@ add_library(heddle
   host/profile.cpp
   host/queue.cpp
   host/retired_blocks.cpp
+  host/room_for.cpp
   host/staging.cpp
   host/table.cpp
   host/trace_file.cpp

@@ -22,6 +22,19 @@ allocation::allocation(const queue& q, const any_range& extents, std::size_t ele
   }
 }
 
+allocation::allocation(allocation&& other) noexcept { swap(other); }
+
+allocation& allocation::operator=(allocation&& other) noexcept {
+  allocation{std::move(other)}.swap(*this);
+  return *this;
+}
+
+void allocation::swap(allocation& other) noexcept {
+  std::swap(queue_, other.queue_);
+  std::swap(block_, other.block_);
+  std::swap(kind_, other.kind_);
+}
+
 allocation::~allocation() {
   if (block_.data == nullptr) return;
   if (const auto graph = queue_->open_graph(); graph && !inside_task()) graph->keep(block_, kind_);  // it may be in use

@@ -135,6 +135,8 @@ void queue_impl::capture(const std::shared_ptr<graph_impl>& graph, task& submit_
 
 }  // namespace detail
 
+graph::graph(std::shared_ptr<detail::graph_impl> impl) : impl_{std::move(impl)} {}
+
 graph queue::capture_work(detail::task& submit_work) const {
   detail::require_outside_task("capture()");
   auto recorded = std::make_shared<detail::graph_impl>(impl_);

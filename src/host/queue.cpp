@@ -3,7 +3,10 @@
 
 namespace heddle {
 
+queue::queue() : queue{device{}} {}
 queue::queue(const device& d) : impl_{detail::open_queue(detail::access::impl(d)->make_queue())} {}
+queue::queue(std::shared_ptr<detail::queue_impl> impl) : impl_{std::move(impl)} {}
+queue::~queue() = default;
 
 device queue::get_device() const { return detail::access::make<device>(&impl_->device); }
 
@@ -40,6 +43,8 @@ void queue::submit(std::unique_ptr<detail::task> work) const {
   if (impl_->has_open_graph()) impl_->require_not_capturing("a host task");
   impl_->submit(std::move(work));
 }
+
+event::event(std::shared_ptr<detail::event_impl> impl) : impl_{std::move(impl)} {}
 
 void event::wait() const {
   if (is_complete()) return;

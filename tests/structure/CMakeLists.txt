@@ -32,6 +32,10 @@ add_structure_test(an_old_version_is_found version ${crooked} FINDS CHANGELOG.md
 
 heddle_add_script_test(structure.public_names ${HEDDLE_TEST_CLANG} public_names.py ${HEDDLE_TEST_CLANG})
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_test(NAME structure.compile_cost COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compile_cost.sh ${CMAKE_CXX_COMPILER})
+endif()
+
 set(compile ${CMAKE_CXX_COMPILER} -fsyntax-only)
 add_structure_test(headers_stand_alone headers ${PROJECT_SOURCE_DIR} BACKEND none COMPILE ${compile})
 add_structure_test(a_needy_header_is_found headers ${crooked} BACKEND none COMPILE ${compile}

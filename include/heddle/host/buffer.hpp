@@ -24,11 +24,9 @@ class queue_impl;
 /// Extents of any dimension, for the compiled runtime. The leading ones that a range lacks are 1.
 struct any_range {
   template <int N>
-  any_range(const range<N>& from) : dimensions{N} {
-    for (int d = 0; d < N; ++d) extents[3 - N + d] = from[d];
-  }
+  any_range(const range<N>& from) : extents{N > 2 ? from[0] : 1, N > 1 ? from[N - 2] : 1, from[N - 1]}, dimensions{N} {}
 
-  range<3> extents{1, 1, 1};
+  range<3> extents;
   int dimensions;
 };
 
@@ -46,11 +44,8 @@ public:
   allocation() = default;
   allocation(const queue& q, const any_range& extents, std::size_t element_size, std::size_t alignment,
              memory_kind kind);
-  allocation(allocation&& other) noexcept { swap(other); }
-  allocation& operator=(allocation&& other) noexcept {
-    allocation{std::move(other)}.swap(*this);
-    return *this;
-  }
+  allocation(allocation&& other) noexcept;
+  allocation& operator=(allocation&& other) noexcept;
   ~allocation();
 
   void* data() const { return block_.data; }
@@ -65,11 +60,7 @@ public:
   device_impl* holder() const;
 
 private:
-  void swap(allocation& other) noexcept {
-    std::swap(queue_, other.queue_);
-    std::swap(block_, other.block_);
-    std::swap(kind_, other.kind_);
-  }
+  void swap(allocation& other) noexcept;
 
   std::shared_ptr<queue_impl> queue_;
   memory_block block_;

@@ -23,7 +23,7 @@ public:
 
 private:
   friend detail::access;
-  explicit event(std::shared_ptr<detail::event_impl> impl) : impl_{std::move(impl)} {}
+  explicit event(std::shared_ptr<detail::event_impl> impl);
 
   std::shared_ptr<detail::event_impl> impl_;
 };

@@ -16,7 +16,7 @@ public:
 
 private:
   friend detail::access;
-  explicit graph(std::shared_ptr<detail::graph_impl> impl) : impl_{std::move(impl)} {}
+  explicit graph(std::shared_ptr<detail::graph_impl> impl);
 
   std::shared_ptr<detail::graph_impl> impl_;
 };

@@ -6,8 +6,8 @@
 #include <heddle/host/event.hpp>
 #include <heddle/host/graph.hpp>
 #include <heddle/host/region.hpp>
+#include <heddle/host/room_for.hpp>
 #include <heddle/host/task.hpp>
-#include <new>
 
 namespace heddle {
 
@@ -63,38 +63,18 @@ struct braced_grid : not_a_grid {
   braced_grid(const Count& count, fixed_size<Extents...>, Options...) : not_a_grid{count} {}
 };
 
-/// Maps a large new allocation on all threads: one alone would spend longer on its page faults than on a copy into it.
-void map_pages(void* data, std::size_t bytes);
-
-/// `count` elements to copy over. A trivially copyable type may lack a default constructor.
-template <class T>
-std::vector<T> room_for(std::size_t count) {
-  if constexpr (std::is_default_constructible_v<T> && std::is_move_constructible_v<T>) {
-    std::vector<T> room;
-    room.reserve(count);
-    map_pages(room.data(), count * sizeof(T));
-    room.resize(count);
-    return room;
-  } else if constexpr (std::is_default_constructible_v<T>) {
-    return std::vector<T>(count);
-  } else {
-    alignas(T) const std::byte zeros[sizeof(T)]{};
-    return std::vector<T>(count, *std::launder(reinterpret_cast<const T*>(zeros)));
-  }
-}
-
 }  // namespace detail
 
 /// Runs work on one device, in order and asynchronously. Copies share the queue, and any thread may submit.
 class queue {
 public:
   /// A new queue on the best device present, or on the one that HEDDLE_DEVICE names.
-  queue() : queue{device{}} {}
+  queue();
   explicit queue(const device& d);
   // Moving copies, so that no queue is ever empty.
   queue(const queue&) = default;
   queue& operator=(const queue&) = default;
-  ~queue() = default;
+  ~queue();
 
   device get_device() const;
   bool operator==(const queue&) const = default;
@@ -294,7 +274,7 @@ private:
   }
 
   friend detail::access;
-  explicit queue(std::shared_ptr<detail::queue_impl> impl) : impl_{std::move(impl)} {}
+  explicit queue(std::shared_ptr<detail::queue_impl> impl);
 
   void submit(std::unique_ptr<detail::task> work) const;
   graph capture_work(detail::task& submit_work) const;

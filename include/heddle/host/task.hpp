@@ -33,9 +33,10 @@ private:
   F f_;
 };
 
-template <class F>
-std::unique_ptr<task> make_task(F f, const char* signature = nullptr) {
-  return std::make_unique<function_task<F>>(std::move(f), signature);
+/// `Task` is a parameter so that only the files that call this instantiate `std::unique_ptr`, and those only once.
+template <class F, class Task = task>
+std::unique_ptr<Task> make_task(F f, const char* signature = nullptr) {
+  return std::unique_ptr<Task>{new function_task<F>{std::move(f), signature}};
 }
 
 }  // namespace heddle::detail

@@ -80,7 +80,7 @@ void submit_blocks(const queue& q, std::size_t blocks, const F& f) {
   cpu::parallel_task::entry entry = nullptr;
   if constexpr (Loops == loops::vector) entry = cpu::entry_of<task>();
   else entry = cpu::compiled_for<cpu::isa::baseline>::call<task>;
-  cpu::submit(q, std::make_unique<task>(cpu::parallel_task::plan{kernel_signature<Name>(), entry, blocks}, f));
+  cpu::submit(q, new task{{kernel_signature<Name>(), entry, blocks}, f});
 }
 
 /// Queues `f(block)` for each block, in any order. `Name` stands for it in errors.

@@ -24,18 +24,22 @@ public:
     std::size_t local_bytes = 0;
   };
 
-  explicit parallel_task(const plan& work) : task{work.signature}, plan_{work} {}
+  explicit parallel_task(const plan& work) noexcept;
+  ~parallel_task() override;
+
   void run() final;
-  bool may_block() const final { return false; }
+  bool may_block() const final;
   /// A graph runs a task many times, and calls this before each.
-  virtual void rewind() {}
+  virtual void rewind();
   const plan& work() const { return plan_; }
 
 private:
   plan plan_;
 };
 
-void submit(const queue& q, std::unique_ptr<parallel_task> work);
+/// Owns `work`, which is from `new`, even if it throws. A `std::unique_ptr` to each kernel's task would take as long to
+/// compile as a small kernel does.
+void submit(const queue& q, parallel_task* work);
 
 template <class Job>
 parallel_task::entry entry_of() {

@@ -3,6 +3,12 @@
 
 namespace heddle::detail::cpu {
 
+parallel_task::parallel_task(const plan& work) noexcept : task{work.signature}, plan_{work} {}
+parallel_task::~parallel_task() = default;
+
+bool parallel_task::may_block() const { return false; }
+void parallel_task::rewind() {}
+
 void parallel_task::run() {
   const stack_claim stacks{std::min<std::size_t>(core_count(), plan_.units), plan_.fibers};
   const std::size_t members = stacks.threads();
@@ -14,6 +20,6 @@ void parallel_task::run() {
   if (work.complete()) throw queued_fault{work.fault()};
 }
 
-void submit(const queue& q, std::unique_ptr<parallel_task> work) { access::impl(q)->submit(std::move(work)); }
+void submit(const queue& q, parallel_task* work) { access::impl(q)->submit(std::unique_ptr<task>{work}); }
 
 }  // namespace heddle::detail::cpu

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <heddle/backend/cpu/collectives.hpp>
-#include <heddle/collective/simt/reduce_scan.hpp>
+#include <heddle/collective/own_part.hpp>
 
 namespace heddle::detail::cpu {
 

@@ -56,23 +56,23 @@ struct widened_task final : group_task<widened_task<Width, Shape, Body>, Shape, 
   }
 };
 
-/// The fastest task for an item-form kernel. The plug-in answers with a constant, so the others cost no code.
+/// Submits the fastest task for an item-form kernel. The plug-in answers with a constant, so the others cost no code.
 template <std::uint32_t Width, class Shape, class Body>
-std::unique_ptr<parallel_task> item_task(const launch_info& info, const range<Shape::dimensions>& groups,
-                                         const Shape& shape, const Body& body) {
+void submit_items(const queue& q, const launch_info& info, const range<Shape::dimensions>& groups, const Shape& shape,
+                  const Body& body) {
   using on_fibers = fiber_task<Width, Shape, Body>;
 #ifdef HEDDLE_DETAIL_WIDENS
   using widened = widened_task<Width, Shape, Body>;
   if (const auto multiple = heddle_row_multiple(reinterpret_cast<const void*>(&widened::item), &widened::description)) {
     if constexpr (least_widened_isa != isa::baseline) {
       if (best_isa() == isa::baseline) {
-        return std::make_unique<on_fibers>(info, groups, shape, body, entry_of<on_fibers, isa::baseline>());
+        return submit(q, new on_fibers{info, groups, shape, body, entry_of<on_fibers, isa::baseline>()});
       }
     }
-    return std::make_unique<widened>(info, groups, shape, body, widened::entry_for(shape, multiple));
+    return submit(q, new widened{info, groups, shape, body, widened::entry_for(shape, multiple)});
   }
 #endif
-  return std::make_unique<on_fibers>(info, groups, shape, body, entry_of<on_fibers>());
+  submit(q, new on_fibers{info, groups, shape, body, entry_of<on_fibers>()});
 }
 
 }  // namespace heddle::detail::cpu
