@@ -199,6 +199,10 @@ static_assert(std::same_as<decltype(-heddle::id{6}), std::size_t>);
 static_assert(std::convertible_to<heddle::range<2>, heddle::id<2>>);
 static_assert(heddle::known_identity<heddle::multiplies<>, int>::value == 1);
 static_assert(!heddle::has_known_identity<heddle::less<>, int>::value && !heddle::is_group<int>::value);
+template <class Other>
+concept holds_two_floats = requires(heddle::vec<float, 2> v) { v.as<Other>(); };
+static_assert(holds_two_floats<heddle::vec<double, 1>> && !holds_two_floats<double> &&
+              !holds_two_floats<heddle::vec<int, 4>>);
 static_assert(heddle::clz(std::uint8_t{5}) == 5 && heddle::ctz(40) == 3);
 
 struct in_sycl_s_words {

@@ -31,6 +31,16 @@
 
 namespace heddle {
 
+template <class T, int N>
+class vec;
+
+namespace detail {
+template <class V>
+inline constexpr bool is_vec = false;
+template <class T, int N>
+inline constexpr bool is_vec<vec<T, N>> = true;
+}  // namespace detail
+
 /// N numbers, moved in accesses of up to 16 bytes on a GPU and combined in a vector register on a CPU. As in SYCL,
 /// three take the room of four. Like a number, it starts uninitialised, and `vec{}` is zero.
 ///
@@ -91,7 +101,7 @@ public:
 
   /// The same bits as another vec of as many bytes.
   template <class Other>
-    requires(sizeof(Other) == room * sizeof(T))
+    requires(detail::is_vec<Other> && sizeof(Other) == room * sizeof(T))
   HEDDLE_DETAIL_FN constexpr Other as() const {
     return __builtin_bit_cast(Other, *this);
   }
@@ -253,7 +263,7 @@ HEDDLE_DETAIL_FN constexpr vec<T, N> mad(const vec<T, N>& a, const vec<T, N>& b,
 
 /// The sum of the products of two vecs' elements, in order. It is variadic so that a program's own `dot` outranks it.
 template <class V, std::same_as<V>... Other>
-  requires(sizeof...(Other) == 1) && std::same_as<V, vec<typename V::value_type, V::size()>>
+  requires(detail::is_vec<V> && sizeof...(Other) == 1)
 HEDDLE_DETAIL_FN constexpr auto dot(const V& a, const Other&... b) {
   const V products = (a * ... * b);
   typename V::value_type sum = products[0];
