@@ -48,6 +48,16 @@
 #define HEDDLE_DETAIL_LIFETIMEBOUND
 #endif
 
+// A loop pragma for g++ alone.
+#if defined(__clang__)
+#define HEDDLE_DETAIL_GCC_PRAGMA(text)
+#elif defined(HEDDLE_DETAIL_NVCC)  // 13.0 hands the pragma on to g++, but warns that it does not know it
+#define HEDDLE_DETAIL_GCC_PRAGMA(text) \
+  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675") _Pragma(text) _Pragma("nv_diagnostic pop")
+#else
+#define HEDDLE_DETAIL_GCC_PRAGMA(text) _Pragma(text)
+#endif
+
 // Bit reversal, where the compiler has it.
 #if defined(__CUDA_ARCH__) && defined(HEDDLE_DETAIL_NVCC)
 #define HEDDLE_DETAIL_REVERSE32 __brev

@@ -40,11 +40,8 @@
 #define HEDDLE_UNROLL
 #elif defined(__clang__)
 #define HEDDLE_UNROLL _Pragma("unroll 16")
-#elif defined(HEDDLE_DETAIL_NVCC)  // 13.0 hands the pragma on to g++, but warns that it does not know it
-#define HEDDLE_UNROLL \
-  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 16") _Pragma("nv_diagnostic pop")
 #else
-#define HEDDLE_UNROLL _Pragma("GCC unroll 16")
+#define HEDDLE_UNROLL HEDDLE_DETAIL_GCC_PRAGMA("GCC unroll 16")
 #endif
 
 namespace heddle::detail {

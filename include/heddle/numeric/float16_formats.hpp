@@ -58,7 +58,7 @@ struct binary16 {
 private:
   static constexpr std::int32_t bias_difference = (127 - 15) << 23;
 
-  /// From `? :` g++ would make a branch around the arithmetic on floats, and leave the loop scalar.
+  /// From `? :` g++ 12 would make a branch around the arithmetic on floats, and leave the loop scalar.
   HEDDLE_DETAIL_FN static constexpr std::int32_t select(bool condition, std::int32_t a, std::int32_t b) {
     return (a & -std::int32_t{condition}) | (b & ~-std::int32_t{condition});
   }

@@ -30,14 +30,14 @@ HEDDLE_DETAIL_UNARY(T, cosh)     HEDDLE_DETAIL_UNARY(T, tanh)     HEDDLE_DETAIL_
 HEDDLE_DETAIL_UNARY(T, erfc)     HEDDLE_DETAIL_UNARY(T, tgamma)
 HEDDLE_DETAIL_BINARY(pow)        HEDDLE_DETAIL_BINARY(atan2)      HEDDLE_DETAIL_BINARY(hypot)
 HEDDLE_DETAIL_BINARY(fmod)       HEDDLE_DETAIL_BINARY(fmin)       HEDDLE_DETAIL_BINARY(fmax)
+// clang-format on
 #undef HEDDLE_DETAIL_UNARY
 #undef HEDDLE_DETAIL_BINARY
 
-template <detail::half_or_bfloat16 T>
-HEDDLE_DETAIL_FN constexpr bool signbit(T x) {
+                                            template <detail::half_or_bfloat16 T>
+                                            HEDDLE_DETAIL_FN constexpr bool signbit(T x) {
   return __builtin_bit_cast(std::uint16_t, x) >= 0x8000;
 }
-// clang-format on
 
 template <detail::half_or_bfloat16 T>
 HEDDLE_DETAIL_FN constexpr T copysign(T magnitude, T sign) {
@@ -77,7 +77,7 @@ HEDDLE_DETAIL_FN T fma(T a, T b, T c) {
 #else
   // The product is exact. Where the sum is not, its error decides a tie, as the last bit of a sum rounded to odd.
   using wide = std::conditional_t<std::same_as<T, half>, float, double>;
-  using bits = std::conditional_t<std::same_as<T, half>, std::uint32_t, std::uint64_t>;
+  using bits = detail::bits_like<wide>;
   const wide product = static_cast<wide>(a) * static_cast<wide>(b), addend = c;
   const wide sum = product + addend, part = sum - product;
   const wide error = (product - (sum - part)) + (addend - part);  // NaN if the sum is not finite

@@ -4,16 +4,6 @@
 #include <cstddef>
 #include <heddle/collective/shape.hpp>
 
-// A loop pragma for g++ alone.
-#if defined(__clang__)
-#define HEDDLE_DETAIL_GCC_PRAGMA(text)
-#elif defined(HEDDLE_DETAIL_NVCC)  // as in HEDDLE_UNROLL
-#define HEDDLE_DETAIL_GCC_PRAGMA(text) \
-  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675") _Pragma(text) _Pragma("nv_diagnostic pop")
-#else
-#define HEDDLE_DETAIL_GCC_PRAGMA(text) _Pragma(text)
-#endif
-
 namespace heddle::detail::cpu::hint {
 
 /// `n`, which is under `Limit`, a power of two. Sums of ids then visibly do not wrap, so that their accesses are

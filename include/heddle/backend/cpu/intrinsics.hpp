@@ -39,7 +39,7 @@ struct intrinsics {
   static constexpr bool has_atomic =
       integer<T> ? Op == atomic_op::exchange || Op == atomic_op::add || Op == atomic_op::bit_and ||
                        Op == atomic_op::bit_or || Op == atomic_op::bit_xor
-                 : joins_float_sums && Op == atomic_op::add && (std::same_as<T, float> || std::same_as<T, double>);
+                 : joins_float_sums && Op == atomic_op::add && float_or_double<T>;
 
   // Within a group a volatile access is enough.
   template <class T>

@@ -10,11 +10,8 @@
 // its compilers would take several times as long if they unrolled them first.
 #if defined(__clang__) || defined(HEDDLE_DETAIL_DEVICE_PASS)
 #define HEDDLE_DETAIL_ROLLED _Pragma("unroll 1")
-#elif defined(HEDDLE_DETAIL_NVCC)  // as in HEDDLE_UNROLL
-#define HEDDLE_DETAIL_ROLLED \
-  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 1") _Pragma("nv_diagnostic pop")
 #else
-#define HEDDLE_DETAIL_ROLLED _Pragma("GCC unroll 1")
+#define HEDDLE_DETAIL_ROLLED HEDDLE_DETAIL_GCC_PRAGMA("GCC unroll 1")
 #endif
 #ifdef HEDDLE_DETAIL_DEVICE_PASS
 #define HEDDLE_DETAIL_UNROLL_ON_GPU HEDDLE_UNROLL

@@ -8,12 +8,13 @@
 #include <concepts>
 #include <cstdint>
 #include <heddle/core/macros.hpp>
+#include <heddle/core/number.hpp>
 #include <limits>
 
 namespace heddle::detail::elementary {
 
 template <class T>
-using word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+using word = bits_like<T>;
 template <class T>
 inline constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
 template <class T>
@@ -49,7 +50,7 @@ HEDDLE_DETAIL_FN double fused(double a, double b, double c) { return __builtin_f
 HEDDLE_DETAIL_FN float magnitude(float x) { return __builtin_fabsf(x); }
 HEDDLE_DETAIL_FN double magnitude(double x) { return __builtin_fabs(x); }
 
-/// `condition ? a : b`. From the operator g++ makes branches, copies the code after them for constant operands, and
+/// `condition ? a : b`. From the operator g++ 12 makes branches, copies the code after them for constant operands, and
 /// then runs every copy in each vector.
 template <class T>
 HEDDLE_DETAIL_FN T select(bool condition, T a, T b) {
