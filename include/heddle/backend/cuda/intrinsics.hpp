@@ -1,7 +1,8 @@
 // Atomics, fences and printing on NVIDIA GPUs, from sm_70 on.
 //
 // An ordered read-modify-write is the relaxed instruction between fences, which PTX's memory model allows. That keeps
-// to CUDA's own atomic functions, whose address space the compiler sees through.
+// to CUDA's own atomic functions, whose address space the compiler sees through. docs/architecture.md says why
+// libcu++'s `atomic_ref` does not serve.
 #pragma once
 
 #include <cassert>
@@ -17,6 +18,14 @@
   if (scope <= memory_scope::work_group) make(_block, "cta"); \
   else if (scope == memory_scope::device) make(, "gpu");      \
   else make(_system, "sys")
+
+// From sm_90 and CUDA 12.8 on, a fence may only acquire, which waits for no store, or only release, which keeps the
+// cache.
+#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#define HEDDLE_DETAIL_ONE_WAY_FENCE(order) "fence." order "."
+#else
+#define HEDDLE_DETAIL_ONE_WAY_FENCE(order) "fence.acq_rel."
+#endif
 
 namespace heddle::detail::cuda {
 
@@ -34,7 +43,11 @@ struct intrinsics {
 #define HEDDLE_DETAIL_FENCE(suffix, ptx)                                                          \
   do {                                                                                            \
     if (order == memory_order::seq_cst) asm volatile("fence.sc." ptx ";" ::: "memory");           \
-    else if (order != memory_order::relaxed) asm volatile("fence.acq_rel." ptx ";" ::: "memory"); \
+    else if (order == memory_order::acq_rel) asm volatile("fence.acq_rel." ptx ";" ::: "memory"); \
+    else if (order == memory_order::acquire)                                                      \
+      asm volatile(HEDDLE_DETAIL_ONE_WAY_FENCE("acquire") ptx ";" ::: "memory");                  \
+    else if (order == memory_order::release)                                                      \
+      asm volatile(HEDDLE_DETAIL_ONE_WAY_FENCE("release") ptx ";" ::: "memory");                  \
   } while (false)
     HEDDLE_DETAIL_BY_SCOPE(HEDDLE_DETAIL_FENCE);
 #undef HEDDLE_DETAIL_FENCE
@@ -192,3 +205,4 @@ private:
 }  // namespace heddle::detail::cuda
 
 #undef HEDDLE_DETAIL_BY_SCOPE
+#undef HEDDLE_DETAIL_ONE_WAY_FENCE
