@@ -48,6 +48,8 @@ function(_heddle_choose_cuda_architectures)
       endif()
     endforeach()
   endif()
-  list(TRANSFORM chosen REPLACE "^90" "90a")  # the same GPUs, with the instructions that joint_matrix_mad needs there
+  # joint_matrix_mad needs instructions of 90a, whose PTX, unlike that of 90, no later GPU takes.
+  list(TRANSFORM chosen REPLACE "^90-real$" "90a-real")
+  list(TRANSFORM chosen REPLACE "^90$" "90a-real;90-virtual")
   set(CMAKE_CUDA_ARCHITECTURES "${chosen}" CACHE STRING "CUDA architectures")
 endfunction()

@@ -3,3 +3,6 @@ heddle_add_test(heddle-gpu-model-tests SOURCES coarse_flat.cpp model.cpp runtime
 heddle_unity_build(heddle-gpu-model-tests)
 target_include_directories(heddle-gpu-model-tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(heddle-gpu-model-tests PRIVATE -O0)
+
+add_test(NAME gpu_model.default_architectures
+         COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/architectures.cmake)
