@@ -69,3 +69,12 @@ extern "C" __global__ void raw_push(float* out, std::size_t capacity, u64* count
   if (at < capacity) out[at] = 1;
 }
 extern "C" __global__ void heddle_push(heddle::append_view<float> out) { out.push_back(1); }
+
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208  // which has one-way fences
+__device__ u32 add_in_order(u32* counter, u32 x) {
+  u32 old;
+  asm volatile("atom.acq_rel.gpu.global.add.u32 %0, [%1], %2;" : "=r"(old) : "l"(counter), "r"(x) : "memory");
+  return old;
+}
+PAIR(ordered_add, u32, add_in_order(data, x), heddle::atomic_ref{*data}.fetch_add(x, heddle::memory_order::acq_rel))
+#endif
