@@ -21,6 +21,9 @@ separate_arguments(hip_flags NATIVE_COMMAND "${CMAKE_HIP_FLAGS}")
 heddle_add_script_test(hip.matrix_code TRUE read_matrix_code.py ${CMAKE_HIP_COMPILER} ${hip_flags}
                        -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/matrix.hip)
 
+heddle_add_script_test(hip.algorithms TRUE read_algorithms.py ${CMAKE_HIP_COMPILER} ${hip_flags}
+                       -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/algorithms.hip)
+
 # What only the newest compiler, or only its intermediate code, shows.
 find_program(HEDDLE_NEWER_CLANG clang++-22)
 heddle_add_script_test(hip.memory_model ${HEDDLE_NEWER_CLANG} read_memory_model.py ${HEDDLE_NEWER_CLANG} ${hip_flags}

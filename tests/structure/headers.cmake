@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 file(GLOB_RECURSE headers RELATIVE ${ROOT}/include ${ROOT}/include/*.hpp)
-set(needs_cuda "/cuda[/.]|/cub/|/gpu/launcher")
+set(needs_cuda "/cuda[/.]|/vendor/(cub|library)|/gpu/launcher")
 set(needs_hip "/hip[/.]")
 set(needs_sycl "/sycl[/.]")
 if(BACKEND STREQUAL "none")
@@ -12,6 +12,7 @@ else()
   list(FILTER headers INCLUDE REGEX "${needs_${BACKEND}}")
 endif()
 list(FILTER headers EXCLUDE REGEX "/algorithm/check/")  # the checked build includes it after its back end
+list(FILTER headers EXCLUDE REGEX "/vendor/rocprim")  # it may not be installed
 if(EXCEPT)
   list(FILTER headers EXCLUDE REGEX "${EXCEPT}")
 endif()

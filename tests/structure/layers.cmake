@@ -8,9 +8,9 @@ set(layers core host host.hpp collective backend numeric kernel launch heddle.hp
 
 set(vendor_names "__(CUDA|NVCC|HIP|SYCL|AMDGCN|SPIR|device__|host__|global__|shared__)|SYCL_LANGUAGE_VERSION"
     "#include <(cu|hip|sycl|nvtx|thrust|roc|cooperative_groups)[a-z0-9_]*[./]" "[^a-zA-Z0-9_:](cuda|hip)[A-Z]"
-    "[^a-zA-Z0-9_](sycl|cub)::")
+    "[^a-zA-Z0-9_](sycl|cub|rocprim)::")
 list(JOIN vendor_names "|" vendor_names)
-set(may_name_vendors "^(backend/.*|algorithm/cub/.*|core/(compiler|macros|registry)|interop/(cuda|hip|sycl))\\.[a-z]+$")
+set(may_name_vendors "^(backend/.*|algorithm/vendor/(choice|library|cub|rocprim)|core/(compiler|macros|registry)|interop/(cuda|hip|sycl))\\.[a-z]+$")
 
 # Sets `rank` to the place of a file's layer, or to -1.
 function(rank_of file rank)

@@ -9,9 +9,10 @@
 #include <heddle/algorithm/portable/reduce_by_key.hpp>
 #include <heddle/algorithm/portable/scan.hpp>
 #include <heddle/algorithm/portable/transform.hpp>
+#include <heddle/algorithm/vendor/choice.hpp>
 
-#ifdef HEDDLE_DETAIL_CUB
-#include <heddle/algorithm/cub/algorithms.hpp>
+#ifdef HEDDLE_DETAIL_VENDOR_LIBRARY
+#include <heddle/algorithm/vendor/algorithms.hpp>
 #endif
 #ifdef HEDDLE_DETAIL_CHECKED
 #include <heddle/algorithm/check/sort.hpp>
@@ -35,10 +36,10 @@ template <>
 struct best_version<compiled_backends, cpu::launcher> {
   using type = on_cpu<compiled_backends>;
 };
-#ifdef HEDDLE_DETAIL_CUB
+#ifdef HEDDLE_DETAIL_VENDOR_LIBRARY
 template <>
-struct best_version<compiled_backends, cuda::launcher> {
-  using type = with_cub<compiled_backends>;
+struct best_version<compiled_backends, HEDDLE_DETAIL_VENDOR_LIBRARY::launcher> {
+  using type = with_library<compiled_backends, HEDDLE_DETAIL_VENDOR_LIBRARY>;
 };
 #endif
 #ifdef HEDDLE_DETAIL_CHECKED
