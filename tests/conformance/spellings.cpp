@@ -197,6 +197,8 @@ static_assert(((heddle::id{6, 5} & 3) ^ heddle::id{1, 1}) == heddle::id{3, 0} &&
 static_assert(std::same_as<decltype(heddle::id{6} & heddle::id{3}), std::size_t>);
 static_assert(std::same_as<decltype(-heddle::id{6}), std::size_t>);
 static_assert(std::convertible_to<heddle::range<2>, heddle::id<2>>);
+constexpr heddle::range<2> times_its_first(heddle::range<2> r) { return r *= r[0]; }
+static_assert(times_its_first({2, 3}) == heddle::range{4, 6});
 static_assert(heddle::known_identity<heddle::multiplies<>, int>::value == 1);
 static_assert(!heddle::has_known_identity<heddle::less<>, int>::value && !heddle::is_group<int>::value);
 template <class Other>

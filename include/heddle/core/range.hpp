@@ -151,6 +151,10 @@ concept gives_tuple = !(std::same_as<A, id<1>> && std::integral<B>);
 template <class A, class B>
 concept gives_tuple_of_bits = gives_tuple<A, B> && !(std::same_as<A, id<1>> && std::same_as<B, id<1>>);
 
+/// A number is copied, as it may be an element of the tuple that it changes: `a *= a[0]`.
+template <class B>
+using operand_type = std::conditional_t<std::integral<B>, B, const B&>;
+
 template <class B>
 HEDDLE_DETAIL_FN constexpr std::size_t component(const B& b, [[maybe_unused]] int d) {
   if constexpr (std::integral<B>) return static_cast<std::size_t>(b);
@@ -192,21 +196,22 @@ HEDDLE_DETAIL_FN constexpr T lesser(T a, std::type_identity_t<T> b) {
 
 }  // namespace detail
 
-#define HEDDLE_DETAIL_ELEMENTWISE(op, applies)                                                  \
-  template <detail::coordinate_tuple A, detail::operand_for<A> B>                               \
-  HEDDLE_DETAIL_FN constexpr A& operator op## = (A & a, const B& b) {                           \
-    detail::for_dimensions<A::dimensions>([&](int d) { a[d] op## = detail::component(b, d); }); \
-    return a;                                                                                   \
-  }                                                                                             \
-  template <detail::coordinate_tuple A, detail::operand_for<A> B>                               \
-    requires detail::applies<A, B>                                                              \
-  HEDDLE_DETAIL_FN constexpr A operator op(A a, const B& b) {                                   \
-    return a op## = b;                                                                          \
-  }                                                                                             \
-  template <std::integral B, detail::coordinate_tuple A>                                        \
-    requires detail::applies<A, B>                                                              \
-  HEDDLE_DETAIL_FN constexpr A operator op(B b, const A& a) {                                   \
-    return (A{} + b) op a;                                                                      \
+#define HEDDLE_DETAIL_ELEMENTWISE(op, applies)                                                   \
+  template <detail::coordinate_tuple A, detail::operand_for<A> B>                                \
+  HEDDLE_DETAIL_FN constexpr A& operator op## = (A & a, const B& b) {                            \
+    const detail::operand_type<B> by = b;                                                        \
+    detail::for_dimensions<A::dimensions>([&](int d) { a[d] op## = detail::component(by, d); }); \
+    return a;                                                                                    \
+  }                                                                                              \
+  template <detail::coordinate_tuple A, detail::operand_for<A> B>                                \
+    requires detail::applies<A, B>                                                               \
+  HEDDLE_DETAIL_FN constexpr A operator op(A a, const B& b) {                                    \
+    return a op## = b;                                                                           \
+  }                                                                                              \
+  template <std::integral B, detail::coordinate_tuple A>                                         \
+    requires detail::applies<A, B>                                                               \
+  HEDDLE_DETAIL_FN constexpr A operator op(B b, const A& a) {                                    \
+    return (A{} + b) op a;                                                                       \
   }
 HEDDLE_DETAIL_ELEMENTWISE(+, gives_tuple)
 HEDDLE_DETAIL_ELEMENTWISE(-, gives_tuple)
