@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 #include <system_error>
+#include <utility>
 
 #include "csv.hpp"
 #include "numbers.hpp"
@@ -30,9 +31,8 @@ std::string contents_of(const std::string& path) {
   return text;
 }
 
-/// "Geometry ID" names geometry_id: case, spaces, hyphens and underscores do not count, nor NumPy's "# " in front.
+/// "Geometry ID" names geometry_id: case, spaces, hyphens and underscores do not count.
 bool names(std::string_view field, std::string_view name) {
-  if (field.starts_with('#')) field.remove_prefix(1);
   const auto letters = [](std::string_view word) {
     std::string kept;
     for (const unsigned char c : word) {
@@ -53,18 +53,38 @@ bool is_number(std::string_view field) {
   return field.find_first_of("0123456789.,") == 0 && field.find_first_not_of("0123456789.,eE+") == field.npos;
 }
 
-/// The table at its header: of the rows above the data, and of all separators, the first with the most known names.
+bool has_column(const table& row, std::string_view name) {
+  return std::ranges::any_of(row.fields, [&](std::string_view field) { return names(field, name); });
+}
+
+/// Whether it is a whole header as it stands, and not only once it is taken for a comment or for words.
+bool is_plain_header(const table& row) {
+  return !row.parts_at_spaces() && (has_column(row, "geometry_id") || has_column(row, "module_id")) &&
+         has_column(row, "channel0") && has_column(row, "channel1") && has_column(row, "value");
+}
+
+/// Drops the "#" that NumPy puts before a header. One that tells two columns apart stays.
+table uncommented(table row) {
+  std::string_view& first = row.fields.front();
+  if (first == "#" && row.parts_at_spaces()) row.fields.erase(row.fields.begin());
+  else if (first.starts_with('#') && !has_column(row, first.substr(1))) first.remove_prefix(1);
+  return row;
+}
+
+/// The table at its header: of the rows above the data, and of all separators, the first with the most known names. A
+/// plain header beats any other, which may be a title that lists the columns.
 table find_header(const std::string& path, std::string_view text) {
   constexpr int most_rows = 100;
   std::optional<table> best;
-  std::ptrdiff_t best_count = 0;
+  std::pair<bool, std::ptrdiff_t> best_rank{false, 0};
   for (const char separator : {',', ';', '\t', '|', ' '}) {
     table rows{path, text, separator};
     try {
       for (int seen = 0; seen < most_rows && rows.next_row(); ++seen) {
-        if (const auto count = std::ranges::count_if(rows.fields, is_known); count > best_count) {
+        const std::pair rank{is_plain_header(rows), std::ranges::count_if(uncommented(rows).fields, is_known)};
+        if (rank > best_rank) {
           best = rows;
-          best_count = count;
+          best_rank = rank;
         }
         if (std::ranges::count_if(rows.fields, is_number) >= 3) break;  // data, which must never pass for a title
       }
@@ -110,11 +130,6 @@ struct layout {
   column module, channel0, channel1, value;
 };
 
-layout layout_of(table header) {
-  if (header.parts_at_spaces() && header.fields.front() == "#") header.fields.erase(header.fields.begin());
-  return layout{header};
-}
-
 /// As where two files were joined.
 bool is_another_header(const table& row) {
   return std::ranges::count_if(row.fields, is_known) >= 3 && std::ranges::none_of(row.fields, is_number);
@@ -138,7 +153,7 @@ bool ids_look_rounded(std::span<const cell> cells) {
 std::vector<cell> read_cells(const std::string& path, const std::function<void(const char*)>& warn) {
   const std::string text = contents_of(path);
   table rows = find_header(path, text);
-  layout columns = layout_of(rows);
+  layout columns{uncommented(rows)};
   integer_column ids{UINT64_MAX, "2^64 - 1"}, xs{max_channel, "2^31 - 1"}, ys = xs;
   decimal_column values;
 
@@ -146,7 +161,7 @@ std::vector<cell> read_cells(const std::string& path, const std::function<void(c
   while (rows.next_row()) {
     if (!columns.looks_like_data(rows)) {
       if (is_another_header(rows)) {
-        columns = layout_of(rows);
+        columns = layout{uncommented(rows)};
         continue;
       }
       if (is_comment(rows) && (rows.fields.size() != columns.width || columns.module.index == 0)) continue;

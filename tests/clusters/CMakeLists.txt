@@ -5,4 +5,5 @@ add_dependencies(test-clusters heddle-clusters)
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 heddle_unity_build(test-clusters)
 target_compile_definitions(test-clusters PRIVATE
-                           "PROGRAM=\"${emulator} '$<TARGET_FILE:heddle-clusters>'\"" "DATA_FOLDER=\"${HEDDLE_CLUSTER_DATA}\"")
+                           "PROGRAM=\"${emulator} '$<TARGET_FILE:heddle-clusters>'\"" "DATA_FOLDER=\"${HEDDLE_CLUSTER_DATA}\""
+                           "RELEASED_FILES=\"${PROJECT_SOURCE_DIR}/tests/released/1.0.0\"")

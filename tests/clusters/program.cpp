@@ -92,6 +92,14 @@ DEVICE_TEST(clusters_program, orders_merges_and_weighs) {
   EXPECT_EQ(cluster_text(header, device).out, out_header);
 }
 
+DEVICE_TEST(clusters_program, writes_the_bytes_that_the_first_release_wrote) {
+  const folder here;
+  const outcome result = here.run("'" RELEASED_FILES "/cells.csv' -o out.csv --device " + q.get_device().info().id,
+                                  "cp '" RELEASED_FILES "/clusters.csv' stored.csv &&");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_EQ(here.read("out.csv"), here.read("stored.csv"));
+}
+
 DEVICE_TEST(clusters_program, verifies_its_own_event) {
   const outcome result = folder{}.run("--device " + q.get_device().info().id);
   EXPECT_EQ(result.status, 0) << result.err;
@@ -115,6 +123,11 @@ TEST(clusters_program, reads_each_way_to_write_a_file) {
            (header + "7,1,2,1\n").append(header).append(header).append("7,2,3,3\n"),
            header + "7,1,2,1\n# Run 6\n\xEF\xBB\xBF\"value\",note,channel1,channel0,module_id\n3,,3,2,7\n",
            "# module_id channel0 channel1 value\n7 1 2 1\n# module_id channel0 channel1 value\n7 2 3 3\n"s,
+           "Columns: geometry_id or module_id channel0 channel1 value\n" + two_cells,
+           ("# " + header).append("Run 5\n").append(two_cells),
+           "# value,module_id,channel0,channel1,value,#value\n9,7,1,2,1,9\n9,7,2,3,3,9\n"s,
+           "# geometry_id,module_id,channel0,channel1,value\n7,8,1,2,1\n7,9,2,3,3\n"s,
+           "module_id\tchannel0\tchannel1\tvalue\traw value\n7\t1\t2\t1\t9\n7\t2\t3\t3\t9\n"s,
            "Geometry_ID;CHANNEL0;Channel1;Value\n7;1;2;1\n7;2;3;3\n"s,
            "x, y;module_id;channel0;channel1;value\n0,5;7;1;2;1\n;7;2;3;3\n"s,
            "note\tmodule_id\tchannel0\tchannel1\tvalue\n\t7\t1\t2\t1\na,b;c\t7\t2\t3\t3\n"s,

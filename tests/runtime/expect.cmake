@@ -1,6 +1,6 @@
 # Runs PROGRAM with BACKEND and CASE. It must exit with 0, or the environment's EXPECTED_STATUS, and its
 # output must match PATTERN.
-# If HEDDLE_PROFILE names a file, that must hold the trace of the case `profile`.
+# If HEDDLE_PROFILE names a file, that must hold the trace of the case `profile`, in the format of release 1.0.0.
 execute_process(COMMAND ${PROGRAM} ${BACKEND} ${CASE} OUTPUT_VARIABLE output ERROR_VARIABLE output RESULT_VARIABLE status)
 message("${output}")
 if(output MATCHES "^skipped")
@@ -35,4 +35,24 @@ list(REMOVE_DUPLICATES tracks)
 if(NOT names STREQUAL "fill|set_to|set_to|set_to|a \"b\"\\c\né�|copy|" OR NOT tracks MATCHES "^[0-9]+$"
    OR NOT other_track OR other_track EQUAL tracks)
   message(FATAL_ERROR "the spans are ${names} on tracks ${tracks}, and the other queue's on ${other_track}")
+endif()
+
+# The lines of a trace with its times, ids and devices masked, in an order that does not depend on timing.
+function(format_of text result)
+  string(REGEX REPLACE "\"(ts|dur)\":[0-9]+\\.[0-9][0-9][0-9]," "\"\\1\":T," text "${text}")
+  string(REGEX REPLACE "\"(pid|tid)\":[0-9]+" "\"\\1\":N" text "${text}")
+  string(REGEX REPLACE "\"[a-z0-9:]+ queue [0-9]+\"" "Q" text "${text}")
+  string(REGEX REPLACE "[][]" "|" text "${text}")  # a list does not part inside brackets
+  string(REGEX REPLACE ",?\n" ";" lines "${text}")
+  list(REMOVE_ITEM lines "")
+  list(REMOVE_DUPLICATES lines)
+  list(SORT lines)
+  set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
+
+file(READ ${CMAKE_CURRENT_LIST_DIR}/../released/1.0.0/trace.json released)
+format_of("${released}" expected)
+format_of("${trace}" found)
+if(NOT found STREQUAL expected)
+  message(FATAL_ERROR "this is not the format of tests/released/1.0.0/trace.json: ${trace}")
 endif()
