@@ -4,8 +4,11 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 #include "backend/check/device.hpp"
@@ -23,6 +26,14 @@ bool may_pass_news(const volatile void* object) {
   return (is_task || host_order::has_news()) && !is_allocators(object);
 }
 
+/// It may come before the C++ library is ready, so it takes no lock and throws nothing.
+[[noreturn]] void refuse_static_link() {
+  dprintf(STDERR_FILENO,
+          "heddle: a checked program needs the shared C library: in place of -static, link it with -static-libstdc++ "
+          "-static-libgcc\n");
+  _exit(EXIT_FAILURE);
+}
+
 /// The C library's function of that name. `found` keeps it.
 template <class Function>
 Function next_definition(void*& found, const char* name) {
@@ -30,6 +41,7 @@ Function next_definition(void*& found, const char* name) {
   // Before glibc 2.36, dlsym gives an obsolete version of the functions for condition variables.
   if (function == nullptr && std::strstr(name, "_cond_") != nullptr) function = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
   if (function == nullptr) function = dlsym(RTLD_NEXT, name);
+  if (function == nullptr) refuse_static_link();
   __atomic_store_n(&found, function, __ATOMIC_RELAXED);
   return reinterpret_cast<Function>(function);
 }
