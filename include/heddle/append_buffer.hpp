@@ -44,6 +44,8 @@ class append_buffer {
 public:
   using value_type = T;
 
+  /// It has no memory, and like one that was moved from is only for assigning to.
+  append_buffer() = default;
   /// It starts empty.
   append_buffer(const queue& q, std::size_t capacity)
       : room_{q, capacity}, counters_{q, 2}, stages_{q, detail::append_stages_for(q)} {
@@ -51,6 +53,14 @@ public:
     q.fill(stages_, detail::zeroed<detail::append_stage<T>>().value);
     clear(q);
   }
+
+  append_buffer(append_buffer&&) noexcept = default;
+  append_buffer& operator=(append_buffer&&) noexcept = default;
+  append_buffer(const append_buffer&)
+      HEDDLE_DETAIL_DELETED("heddle: an append_buffer has one owner: move it, or pass it as an argument");
+  append_buffer& operator=(const append_buffer&)
+      HEDDLE_DETAIL_DELETED("heddle: an append_buffer has one owner: move it");
+  ~append_buffer() = default;
 
   std::size_t capacity() const { return room_.size(); }
   device_size size() const { return {settled(), capacity()}; }
@@ -63,7 +73,14 @@ public:
 private:
   friend detail::argument_traits<append_buffer>;
 
-  heddle::view<const std::size_t> settled() const { return counters_.subview(1, 1); }
+  void require_memory() const {
+    if (counters_.empty())
+      throw error{errc::invalid_argument, "this append_buffer was moved from, or never made for a queue"};
+  }
+  heddle::view<const std::size_t> settled() const {
+    require_memory();
+    return counters_.subview(1, 1);
+  }
 
   buffer<T> room_;
   buffer<std::size_t> counters_;  ///< pushed, and settled
@@ -95,6 +112,7 @@ struct argument_traits<append_buffer<T>> : argument_defaults {
 
 private:
   static void prepare(const queue& q, const append_buffer<T>& memory) {
+    memory.require_memory();
     access::impl(memory.room_).require_usable_on(q);
     access::impl(memory.counters_).require_usable_on(q);
     access::impl(memory.stages_).require_usable_on(q);

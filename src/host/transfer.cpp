@@ -147,7 +147,7 @@ void queue::fill_region(const detail::region& destination, const void* value) co
 
 void queue::upload_region(const detail::region& destination, const detail::region& source) const {
   detail::require_outside_task("upload(), or copy() from a temporary,");
-  impl_->require_not_capturing("a copy from a temporary");
+  impl_->require_not_capturing("upload(), or copy() from a temporary,");
   copy_region(destination, source);
   impl_->finish_and_note();
 }

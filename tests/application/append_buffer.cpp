@@ -79,6 +79,17 @@ DEVICE_TEST(append_buffer, overflow_is_one_error_with_the_size_needed) {
   EXPECT_TRUE(test::throws(heddle::errc::out_of_range, {"3 elements were pushed"}, [&] { q.wait(); }));
 }
 
+DEVICE_TEST(append_buffer, one_with_no_memory_is_refused_until_it_is_assigned_to) {
+  append_buffer<int> out;
+  EXPECT_EQ(out.capacity(), 0u);
+  EXPECT_TRUE(test::throws(heddle::errc::invalid_argument, {"moved from"}, [&] { q.parallel_for(3, emit{}, out); }));
+  EXPECT_TRUE(test::throws(heddle::errc::invalid_argument, {"moved from"}, [&] { q.download(out); }));
+  out = {q, 3};
+  q.parallel_for(3, emit{}, out);
+  const heddle::counted_view<const int> elements = out.view();
+  EXPECT_EQ(sorted(q.download(elements)), emitted_by(3));
+}
+
 struct push_successors {
   HEDDLE_FN void operator()(std::size_t i, append_view<int> list, std::size_t size) const {
     list.push_back(list[i] + static_cast<int>(size + list.size()) / 2);

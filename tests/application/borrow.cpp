@@ -1,4 +1,4 @@
-#include <heddle/heddle.hpp>
+#include <heddle/algorithm.hpp>
 
 #include "support/device_test.hpp"
 
@@ -32,6 +32,19 @@ DEVICE_TEST(borrow, takes_part_of_a_matrix_and_nothing_at_all) {
   q.parallel_for({2, 2}, add{}, q.borrow(heddle::view{x.data(), {3, 3}}.subview({1, 1}, {2, 2})), q.borrow(step));
   EXPECT_EQ(x, (std::vector{0, 0, 0, 0, 1, 1, 0, 1, 1}));
   q.parallel_for(0, add{}, q.borrow(none), q.borrow(step));
+}
+
+DEVICE_TEST(borrow, a_loan_serves_copies_fills_and_algorithms) {
+  std::vector<int> x(3), sums(3);
+  {
+    const auto loan = q.borrow(x);
+    q.fill(loan, 7);
+    EXPECT_EQ(q.download(loan), (std::vector{7, 7, 7}));
+    q.copy(loan, q.upload({1, 2, 3}));
+    heddle::inclusive_scan(q, loan, q.borrow(sums), heddle::plus<>{});
+    EXPECT_EQ(sums, (std::vector{1, 3, 6}));
+  }
+  EXPECT_EQ(x, (std::vector{1, 2, 3}));
 }
 
 #ifndef HEDDLE_DETAIL_CHECKED

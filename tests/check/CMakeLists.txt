@@ -29,6 +29,10 @@ target_include_directories(test-addr2line PRIVATE ${PROJECT_SOURCE_DIR}/src)
 heddle_add_script_test(check.addr2line TRUE test_settings.py $<TARGET_FILE:test-addr2line> Sarif.test_results_outlast_a_crash
                        Suppressions.test_the_printed_line_hides_its_report_and_no_other)
 
+heddle_add_program(example-racy KERNELS ${PROJECT_SOURCE_DIR}/examples/racy.cpp)
+add_test(NAME check.racy_example COMMAND example-racy)
+set_tests_properties(check.racy_example PROPERTIES PASS_REGULAR_EXPRESSION "data race in kernel reverse.*racy\\.cpp:9")
+
 heddle_add_program(heddle-check-cost KERNELS cost.cpp)
 
 # The shell turns the abort from the uncaught error into an exit status.

@@ -375,6 +375,19 @@ size_t size_on_the_device(heddle::queue& q, heddle::append_buffer<int>& hits) {
   // error: this size is on the device
 }
 
+#include <heddle/append_buffer.hpp>
+bool size_on_the_device_compared(heddle::queue& q, heddle::append_buffer<int>& hits) {
+  return q.download(hits.size()) > 0;
+  // wrong: return hits.size() > 0;
+  // error: this size is on the device
+}
+
+void reduce_into_a_variable(heddle::queue& q, floats x, float& sum) {
+  sum = q.download(x)[0];
+  // wrong: q.parallel_reduce(x.size(), sum, 0, heddle::plus<>{}, twice{}, x);
+  // error: parallel_reduce leaves its result on the device
+}
+
 #include <heddle/soa_buffer.hpp>
 struct track {
   heddle::vec<float, 3> momentum;

@@ -1,6 +1,7 @@
 // Sizes that only the device knows, and the flat launch over one.
 #pragma once
 
+#include <compare>
 #include <heddle/launch/launcher.hpp>
 
 namespace heddle {
@@ -17,14 +18,29 @@ public:
 
   HEDDLE_DETAIL_FN std::size_t bound() const { return bound_; }
 
+  // These only refuse to serve as a number.
   template <std::integral Integer>
   operator Integer() const {
-    static_assert(detail::never<Integer>, "heddle: this size is on the device: launch over it, or q.download(size)");
-    return 0;
+    return refuse<Integer, Integer>();
+  }
+  template <std::convertible_to<std::size_t> Number>
+  friend bool operator==(const device_size&, const Number&) {
+    return refuse<bool, Number>();
+  }
+  template <std::convertible_to<std::size_t> Number>
+  friend std::strong_ordering operator<=>(const device_size&, const Number&) {
+    return refuse<int, Number>() <=> 0;
   }
 
 private:
   friend detail::counted;
+
+  template <class Result, class Use>
+  static Result refuse() {
+    static_assert(detail::never<Use>,
+                  "heddle: this size is on the device: launch over it, pass it as an argument, or q.download(size)");
+    return {};
+  }
 
   const std::size_t* count_;
   std::size_t bound_;
@@ -39,6 +55,10 @@ public:
 
   /// The first `count[0]` of `room`, as `copy_if` leaves them.
   counted_view(view<T> room, view<const std::size_t> count) : data_{room.data()}, size_{count, room.size()} {}
+
+  template <class Mutable>
+    requires(std::same_as<const Mutable, T> && !std::is_const_v<Mutable>)
+  counted_view(const counted_view<Mutable>& other) : data_{other.data()}, size_{other.size()} {}
 
   T* data() const { return data_; }
   device_size size() const { return size_; }

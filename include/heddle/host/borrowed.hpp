@@ -14,13 +14,17 @@ void end_loan(const queue& q, const region& original, const region* copy) noexce
 
 }  // namespace detail
 
-/// The program's own memory, lent to a queue's device by `q.borrow`. As a kernel argument it arrives as a `view`.
+/// The program's own memory, lent to a queue's device by `q.borrow`. As a kernel argument it arrives as a `view`,
+/// and copies, fills and algorithms take it as they take that.
 ///
 /// The host must leave the memory alone until this is destroyed. That waits for the queue's work, after which the
 /// memory holds what the kernels wrote.
 template <class T, int N = 1>
 class borrowed {
 public:
+  using value_type = detail::without_cv<T>;
+  static constexpr int dimensions = N;
+
   borrowed(const borrowed&)
       HEDDLE_DETAIL_DELETED("heddle: a loan has one owner: pass it as an argument, or capture its view()");
   borrowed& operator=(const borrowed&) = delete;
@@ -47,7 +51,7 @@ private:
   }
 
   queue impl_;
-  buffer<detail::without_cv<T>, N> copy_;
+  buffer<value_type, N> copy_;
   heddle::view<T, N> original_, view_;
 };
 

@@ -20,8 +20,6 @@ struct kernel_limits {
   std::size_t resident_groups = 0;
 };
 
-template <class T, int N>
-class borrowed;
 class device_size;
 
 namespace detail {
@@ -147,6 +145,14 @@ public:
   template <class Backends = detail::compiled_backends, class... Shape, class Kernel, class... Args>
   void parallel_for_work_group(const grid<Shape...>& groups, const Kernel& kernel, Args&&... args) const {
     detail::launcher<Backends, detail::kernel_form::group>::launch(*this, groups, kernel, args...);
+  }
+
+  template <class Out, class... Rest>
+    requires(!detail::memory<Out>)
+  void parallel_reduce(const auto&, Out&&, const Rest&...) const {
+    static_assert(detail::never<Out>,
+                  "heddle: parallel_reduce leaves its result on the device: give it a buffer of one element after the "
+                  "range, and download that");
   }
 
   // These two only refuse what is not a grid.

@@ -5,6 +5,11 @@
 #include <iterator>
 #include <span>
 
+namespace heddle {
+template <class T, int N>
+class borrowed;
+}
+
 namespace heddle::detail {
 
 template <class T>
@@ -17,8 +22,15 @@ inline constexpr bool is_view = false;
 template <class T, int N>
 inline constexpr bool is_view<view<T, N>> = true;
 
+template <class T>
+inline constexpr bool is_loan = false;
+template <class T, int N>
+inline constexpr bool is_loan<borrowed<T, N>> = true;
+
+/// A loan stands for its view.
 template <class M>
-concept buffer_or_view = is_buffer<std::remove_cvref_t<M>> || is_view<std::remove_cvref_t<M>>;
+concept buffer_or_view =
+    is_buffer<std::remove_cvref_t<M>> || is_view<std::remove_cvref_t<M>> || is_loan<std::remove_cvref_t<M>>;
 
 /// Contiguous host memory: a std::vector, std::array, std::span or plain array.
 template <class M>
@@ -45,8 +57,8 @@ concept scattered_range = !memory<R> && requires(R& r) {
 template <memory M>
 auto view_of(M& m) {
   if constexpr (host_range<M>) return view{std::data(m), std::size(m)};
-  else if constexpr (is_buffer<std::remove_cv_t<M>>) return m.view();
-  else return m;
+  else if constexpr (is_view<std::remove_cvref_t<M>>) return m;
+  else return m.view();
 }
 
 template <memory M>

@@ -27,7 +27,7 @@ public:
   table() = default;
   /// Copies a host range, or a view of host memory.
   template <detail::memory Source>
-    requires(!detail::is_buffer<Source> && std::same_as<detail::value_of<const Source>, T>)
+    requires(!detail::is_buffer<Source> && !detail::is_loan<Source> && std::same_as<detail::value_of<const Source>, T>)
   explicit table(const Source& source)
       : impl_{detail::make_table(detail::region_of(source))}, extents_{detail::view_of(source).extents()} {}
   // Moving copies, so that the extents always have their data.
