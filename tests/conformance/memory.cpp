@@ -183,6 +183,11 @@ DEVICE_TEST(transfer, a_copy_from_a_temporary_is_done_with_it) {
   EXPECT_EQ(q.download(x), counting(1000));
 }
 
+DEVICE_TEST(transfer, a_download_too_large_to_zero_first_has_every_element) {
+  const ints numbers = counting(2'100'001);
+  EXPECT_TRUE(q.download(q.upload(numbers)) == numbers);
+}
+
 DEVICE_TEST(transfer, download_needs_no_default_constructor) {
   struct metres {
     explicit metres(int n) : count{n} {}

@@ -9,7 +9,20 @@
 namespace heddle::detail {
 
 /// Maps a large new allocation on all threads: one alone would spend longer on its page faults than on a copy into it.
-void map_pages(void* data, std::size_t bytes);
+/// Gives `data`, whose bytes then have arbitrary values, or null if it has done nothing.
+const void* map_pages(void* data, std::size_t bytes);
+
+/// Makes elements of the bytes that an empty vector's `storage` holds. That is a memmove onto itself, which costs
+/// nothing, whereas one thread takes longer to zero a large vector than all take to fill it.
+template <class T>
+[[gnu::noinline]] void resize_without_zeroing(std::vector<T>& room, const void* storage, std::size_t count) {
+  if constexpr (std::is_trivially_default_constructible_v<T> && std::is_trivially_copy_assignable_v<T> &&
+                std::is_trivially_copy_constructible_v<T>) {
+    room.assign(static_cast<const T*>(storage), static_cast<const T*>(storage) + count);
+  } else {
+    room.resize(count);
+  }
+}
 
 /// `count` elements to copy over. A trivially copyable type may lack a default constructor.
 template <class T>
@@ -17,8 +30,9 @@ std::vector<T> room_for(std::size_t count) {
   if constexpr (std::is_default_constructible_v<T> && std::is_move_constructible_v<T>) {
     std::vector<T> room;
     room.reserve(count);
-    map_pages(room.data(), count * sizeof(T));
-    room.resize(count);
+    if (const void* const mapped = map_pages(room.data(), count * sizeof(T)))
+      resize_without_zeroing(room, mapped, count);
+    else room.resize(count);
     return room;
   } else if constexpr (std::is_default_constructible_v<T>) {
     return std::vector<T>(count);

@@ -70,10 +70,10 @@ std::unique_ptr<task> make_fill(const pitched_memory& to, const block_size& size
 
 }  // namespace heddle::detail::cpu
 
-void heddle::detail::map_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+const void* heddle::detail::map_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_POPULATE_WRITE  // both calls are advice, which an older kernel refuses
   constexpr std::size_t huge_page = std::size_t{2} << 20;
-  if (bytes < 4 * huge_page || inside_task()) return;
+  if (bytes < 4 * huge_page || inside_task()) return nullptr;
   const std::size_t lead = -reinterpret_cast<std::uintptr_t>(data) % huge_page;
   std::byte* const first = static_cast<std::byte*>(data) + lead;
   const block_size whole_pages{(bytes - lead) / huge_page * huge_page, 1, 1};
@@ -83,5 +83,8 @@ void heddle::detail::map_pages([[maybe_unused]] void* data, [[maybe_unused]] std
     madvise(first + begin * huge_page, (end - begin) * huge_page, MADV_POPULATE_WRITE);
   };
   cpu_device().make_queue()->submit(cpu::for_each_piece("map pages", whole_pages, populate));  // it waits as it goes
+  return data;
+#else
+  return nullptr;
 #endif
 }
