@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "backend/check/settings.hpp"
-#include "host/text.hpp"
 
 namespace heddle::detail::check {
 
@@ -41,7 +40,7 @@ void kernel_run::run() {
     report_stuck_items();
     stopped_ = true;
   } else if (const auto faults = op_.faults.lock()) {
-    faults->add({failure->code, concat("kernel ", kernel_name(op_.name), ": ", failure->message)});
+    faults->add(failure->in_kernel(op_.name));
   }
   if (stopped_ && !monitor_.has_reported()) count_silent_stop();
   for (const auto& [offset, memory] : local_arguments_) arena::get().release(*memory);

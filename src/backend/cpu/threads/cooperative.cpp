@@ -72,8 +72,7 @@ public:
 
   /// Does all the work, and gives the fault that ended it, if any.
   const std::optional<kernel_failure>& complete() {
-    const parallel_task::plan& plan = task_.work();
-    const launch_cost cost{reinterpret_cast<const void*>(plan.run_units), plan.signature, plan.units};
+    const launch_cost cost{task_.work()};
     const auto start = launch_clock::now();
     if (const auto time = cost.time_alone(); time && members > 1) alone_until_ = start + *time;
     run({&task_, batches_.data()}, alone_until_);
@@ -218,9 +217,7 @@ worker& cooperating_worker() {
 
 void run_cooperative(const parallel_task& task, std::uint32_t members) {
   cooperative_work work{task, members};
-  if (const auto& failure = work.complete()) {
-    throw queued_fault{{failure->code, concat("kernel ", kernel_name(task.work().signature), ": ", failure->message)}};
-  }
+  if (const auto& failure = work.complete()) throw queued_fault{failure->in_kernel(task.work().signature)};
 }
 
 void wait_for_groups(const char* name) { cooperating_worker().end_turn(name); }

@@ -29,9 +29,9 @@ last_launch& last_launch_of(std::size_t kernel) {
 
 }  // namespace
 
-launch_cost::launch_cost(const void* code, const char* name, std::size_t units)
-    : kernel_{reinterpret_cast<std::uintptr_t>(code) + 31 * reinterpret_cast<std::uintptr_t>(name)},
-      units_{static_cast<float>(units)} {
+launch_cost::launch_cost(const parallel_task::plan& plan)
+    : kernel_{reinterpret_cast<std::uintptr_t>(plan.run_units) + 31 * reinterpret_cast<std::uintptr_t>(plan.signature)},
+      units_{static_cast<float>(plan.units)} {
   const last_launch& last = last_launch_of(kernel_);
   if (last.kernel.load(std::memory_order_relaxed) != kernel_) return;
   const float_time expected = last.per_unit.load(std::memory_order_relaxed) * units_;

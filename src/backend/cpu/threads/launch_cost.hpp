@@ -8,6 +8,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <heddle/backend/cpu/task.hpp>
 #include <optional>
 
 namespace heddle::detail::cpu {
@@ -16,8 +17,8 @@ using launch_clock = std::chrono::steady_clock;
 
 class launch_cost {
 public:
-  /// `code` and `name` together tell kernels apart.
-  launch_cost(const void* code, const char* name, std::size_t units);
+  /// A kernel is known by its code and its name together.
+  explicit launch_cost(const parallel_task::plan& plan);
 
   /// How long to run it alone before calling other threads, unless they should start with it.
   std::optional<launch_clock::duration> time_alone() const { return time_alone_; }

@@ -17,7 +17,7 @@ void parallel_task::run() {
   auto* const shares = static_cast<share*>(__builtin_alloca_with_align(members * sizeof(share), 8 * alignof(share)));
   std::uninitialized_default_construct_n(shares, members);
   shared_work work{*this, plan_, {shares, members}};
-  if (work.complete()) throw queued_fault{work.fault()};
+  if (const auto& failure = work.complete()) throw queued_fault{failure->in_kernel(plan_.signature)};
 }
 
 void submit(const queue& q, parallel_task* work) { access::impl(q)->submit(std::unique_ptr<task>{work}); }

@@ -18,16 +18,13 @@ public:
   void complete(fault_log& faults) {
     run({this, this}, std::nullopt);
     for (const step& s : steps_) {
-      if (s.work.failure_) faults.add(s.work.fault());
+      if (s.work.failure_) faults.add(s.work.failure_->in_kernel(s.work.plan_.signature));
       else s.record_cost();
     }
   }
 
-  static launch_cost cost_of(const parallel_task::plan& plan) {
-    return {reinterpret_cast<const void*>(plan.run_units), plan.signature, plan.units};
-  }
   static bool is_for_one_thread(const parallel_task::plan& plan) {
-    return plan.units == 1 || cost_of(plan).time_alone();
+    return plan.units == 1 || launch_cost{plan}.time_alone();
   }
 
 private:
@@ -35,7 +32,7 @@ private:
     step(const parallel_task& task, std::size_t threads)
         : shares(is_for_one_thread(task.work()) ? 1 : std::min(threads, task.work().units)),
           work{task, task.work(), shares} {
-      work.size_chunks_for(cost_of(task.work()));
+      work.size_chunks_for(launch_cost{task.work()});
     }
 
     /// Takes part, and says whether it stayed until nothing was left to begin.
@@ -52,7 +49,7 @@ private:
     void record_cost() const {
       launch_clock::duration worked{0};
       for (const share& s : shares) worked += s.worked();
-      cost_of(work.plan_).record(worked, worked);
+      launch_cost{work.plan_}.record(worked, worked);
     }
 
     std::vector<share> shares;

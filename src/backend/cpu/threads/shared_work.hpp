@@ -9,7 +9,6 @@
 #include "backend/cpu/threads/float_modes.hpp"
 #include "backend/cpu/threads/threads.hpp"
 #include "host/backend.hpp"
-#include "host/text.hpp"
 
 namespace heddle::detail::cpu {
 
@@ -64,7 +63,7 @@ public:
       run({&task_, shares_}, std::nullopt);
       return failure_;
     }
-    const launch_cost cost{reinterpret_cast<const void*>(plan_.run_units), plan_.signature, plan_.units};
+    const launch_cost cost{plan_};
     size_chunks_for(cost);
     const auto start = launch_clock::now();
     if (const auto time = cost.time_alone()) alone_until_ = start + *time;
@@ -74,11 +73,6 @@ public:
     for (const share& s : std::span{shares_, members}) worked += s.worked();
     if (!failure_) cost.record(worked, elapsed);
     return failure_;
-  }
-
-  /// What the queue reports of a failure.
-  error fault() const {
-    return {failure_->code, concat("kernel ", kernel_name(plan_.signature), ": ", failure_->message)};
   }
 
 private:

@@ -71,6 +71,10 @@ private:
 
 }  // namespace
 
+error kernel_failure::in_kernel(const char* signature) const {
+  return {code, concat("kernel ", kernel_name(signature), ": ", message)};
+}
+
 worker::worker() {}  // NOLINT(modernize-use-equals-default): leaves the local memory untouched until its thread uses it
 
 worker& worker::current() { return *running_worker; }

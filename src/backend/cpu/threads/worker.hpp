@@ -18,6 +18,9 @@ inline constexpr std::size_t local_memory_bytes = std::size_t{256} << 10;
 struct kernel_failure {
   errc code;
   std::string message;
+
+  /// What the queue reports of it.
+  error in_kernel(const char* signature) const;
 };
 
 /// A group of a cooperative launch, which runs in turns: from its start or one root collective to the next.
