@@ -39,12 +39,12 @@ endif()
 
 # The lines of a trace with its times, ids and devices masked, in an order that does not depend on timing.
 function(format_of text result)
+  string(STRIP "${text}" text)
   string(REGEX REPLACE "\"(ts|dur)\":[0-9]+\\.[0-9][0-9][0-9]," "\"\\1\":T," text "${text}")
   string(REGEX REPLACE "\"(pid|tid)\":[0-9]+" "\"\\1\":N" text "${text}")
   string(REGEX REPLACE "\"[a-z0-9:]+ queue [0-9]+\"" "Q" text "${text}")
   string(REGEX REPLACE "[][]" "|" text "${text}")  # a list does not part inside brackets
   string(REGEX REPLACE ",?\n" ";" lines "${text}")
-  list(REMOVE_ITEM lines "")
   list(REMOVE_DUPLICATES lines)
   list(SORT lines)
   set(${result} "${lines}" PARENT_SCOPE)

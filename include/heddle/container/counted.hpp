@@ -21,25 +21,25 @@ public:
   // These only refuse to serve as a number.
   template <std::integral Integer>
   operator Integer() const {
-    return refuse<Integer, Integer>();
+    return static_cast<Integer>(on_host<detail::never<Integer>>());
   }
   template <std::convertible_to<std::size_t> Number>
   friend bool operator==(const device_size&, const Number&) {
-    return refuse<bool, Number>();
+    return on_host<detail::never<Number>>() == 0;
   }
   template <std::convertible_to<std::size_t> Number>
   friend std::strong_ordering operator<=>(const device_size&, const Number&) {
-    return refuse<int, Number>() <=> 0;
+    return on_host<detail::never<Number>>() <=> 0U;
   }
 
 private:
   friend detail::counted;
 
-  template <class Result, class Use>
-  static Result refuse() {
-    static_assert(detail::never<Use>,
+  template <bool IsKnown>
+  static std::size_t on_host() {
+    static_assert(IsKnown,
                   "heddle: this size is on the device: launch over it, pass it as an argument, or q.download(size)");
-    return {};
+    return 0;
   }
 
   const std::size_t* count_;
