@@ -396,3 +396,20 @@ struct track {
   int charge;
 };
 void array_in_a_row(heddle::queue& q) { heddle::soa_buffer<track> tracks{q, 3}; }
+
+namespace own {  // a program's functions, which the library's calls of its own must not find
+struct part { int x; };
+struct join { HEDDLE_FN part operator()(part a, part b) const { return {a.x + b.x}; } };
+template <class... Args> struct error_if_found { static_assert(sizeof...(Args) == 0); using type = void; };
+#define OWN(name) template <class = void, class... Args> typename error_if_found<Args...>::type name(Args&&...);
+OWN(after) OWN(call_with) OWN(combine) OWN(flat) OWN(fold) OWN(length) OWN(operand) OWN(received) OWN(returnable)
+OWN(signature_of) OWN(submit) OWN(view_of)
+struct use_collectives {
+  HEDDLE_FN void operator()(auto item, heddle::view<part> x) const {
+    x[0] = heddle::reduce_over_group(item.get_group(), x[0], join{});
+    x[1] = heddle::inclusive_scan_over_group(item.get_sub_group(), x[1], join{}, part{});
+    heddle::joint_inclusive_scan(item.get_group(), x.begin(), x.end(), x.data(), join{});
+  }
+};
+}
+void names_that_the_library_has_too(heddle::queue& q) { q.parallel_for(groups, own::use_collectives{}, q.upload({own::part{}})); }

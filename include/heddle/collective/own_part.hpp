@@ -13,7 +13,7 @@ HEDDLE_DETAIL_FN T fold(const Values& values, const Op& op) {
   T result = static_cast<T>(nth_value(values, 0));
   HEDDLE_UNROLL
   for (std::size_t k = 1; k < values_in<Values>; ++k)
-    result = combine(op, result, static_cast<T>(nth_value(values, k)));
+    result = detail::combine(op, result, static_cast<T>(nth_value(values, k)));
   return result;
 }
 
@@ -21,7 +21,7 @@ HEDDLE_DETAIL_FN T fold(const Values& values, const Op& op) {
 template <class T, class Init, class Op>
 HEDDLE_DETAIL_FN T after(const Init& init, const T& x, const Op& op) {
   if constexpr (std::same_as<Init, no_init>) return x;
-  else return combine(op, init, x);
+  else return detail::combine(op, init, x);
 }
 
 /// An item's place in a scan of one value each.
@@ -38,9 +38,9 @@ HEDDLE_DETAIL_FN void write_scan(const Values& values, Out& out, const scanned<T
                                  [[maybe_unused]] bool is_first, const Init& init, const Op& op) {
   constexpr bool inclusive = Kind == scan_kind::inclusive;
   if constexpr (inclusive && values_in<Values> == 1) {
-    nth_value(out, 0) = after(init, place.through, op);
+    nth_value(out, 0) = detail::after(init, place.through, op);
   } else {
-    T running = after(init, place.before, op);
+    T running = detail::after(init, place.before, op);
     if constexpr (!std::same_as<Init, no_init>) running = is_first ? init : running;
     else if constexpr (!inclusive) running = is_first ? identity<Op, T>() : running;
     HEDDLE_UNROLL
@@ -48,7 +48,7 @@ HEDDLE_DETAIL_FN void write_scan(const Values& values, Out& out, const scanned<T
       const T value = static_cast<T>(nth_value(values, k));
       if (!inclusive) nth_value(out, k) = running;
       const bool opens = std::same_as<Init, no_init> && is_first && k == 0;
-      running = opens ? value : combine(op, running, value);
+      running = opens ? value : detail::combine(op, running, value);
       if (inclusive) nth_value(out, k) = running;
     }
   }

@@ -62,7 +62,7 @@ auto view_of(M& m) {
 }
 
 template <memory M>
-using element_of = typename decltype(view_of(std::declval<M&>()))::element_type;
+using element_of = typename decltype(detail::view_of(std::declval<M&>()))::element_type;
 template <memory M>
 using value_of = without_cv<element_of<M>>;
 
@@ -82,7 +82,7 @@ struct region {
 
 template <memory M>
 region region_of(M& m) {
-  const auto v = view_of(m);
+  const auto v = detail::view_of(m);
   constexpr int n = v.dimensions;
   constexpr std::size_t element_size = sizeof(value_of<M>);
   const allocation* owner = nullptr;

@@ -44,7 +44,7 @@ public:
     team_for_each(team, [&](const id<Dimensions>& member, std::uint32_t item) HEDDLE_DETAIL_FLATTEN {
       begin_turn<F>(team, item);
       physical_item physical{group, team, member, item};
-      call_with(f, loop_item{physical, physical.get_physical_local_id(), group.get_local_range(), item, 0});
+      detail::call_with(f, loop_item{physical, physical.get_physical_local_id(), group.get_local_range(), item, 0});
     });
   }
 
@@ -83,8 +83,8 @@ public:
     team_for_each_nested(
         team, logical, [&](const id<N>& position, std::uint32_t rank, std::uint32_t pass) HEDDLE_DETAIL_FLATTEN {
           begin_turn<F>(team, team.first() + rank);
-          call_with(f, loop_item{physical_item{group, team, id<1>{rank}, team.first() + rank}, position, logical,
-                                 static_cast<std::uint32_t>(linearize(position, logical)), pass});
+          detail::call_with(f, loop_item{physical_item{group, team, id<1>{rank}, team.first() + rank}, position,
+                                         logical, static_cast<std::uint32_t>(linearize(position, logical)), pass});
         });
   }
 
@@ -196,8 +196,9 @@ private:
       const std::size_t turns = logical[d] / size[d] + (member[d] < logical[d] % size[d] ? 1 : 0);
       pass = pass * turns + tile[d];
     });
-    call_with(f, loop_item{physical, position, logical, static_cast<std::uint32_t>(linearize(position, logical)),
-                           static_cast<std::uint32_t>(pass)});
+    detail::call_with(f,
+                      loop_item{physical, position, logical, static_cast<std::uint32_t>(linearize(position, logical)),
+                                static_cast<std::uint32_t>(pass)});
   }
 };
 
@@ -227,8 +228,8 @@ public:
     lanes &= lanes.first(team_.size());
     team_for_each_lane(team_, lanes, [&](std::uint32_t lane, std::size_t rank) HEDDLE_DETAIL_FLATTEN {
       begin_turn<F>(team_, team_.first() + lane);
-      call_with(f, loop_item{physical_item{group_, team_, id<1>{lane}, team_.first() + lane}, id<1>{rank},
-                             range<1>{lanes.count()}, static_cast<std::uint32_t>(rank), 0});
+      detail::call_with(f, loop_item{physical_item{group_, team_, id<1>{lane}, team_.first() + lane}, id<1>{rank},
+                                     range<1>{lanes.count()}, static_cast<std::uint32_t>(rank), 0});
     });
   }
 
@@ -259,8 +260,9 @@ public:
   template <class F>
   HEDDLE_DETAIL_FN void parallel_for_sub_group(no_barrier_tag, F&& f) const {
     auto group = position_of_group();
-    team_for_each_sub_group(
-        this->team_, [&](const auto& lanes) HEDDLE_DETAIL_FLATTEN { call_with(f, work_sub_group{lanes, group}); });
+    team_for_each_sub_group(this->team_, [&](const auto& lanes) HEDDLE_DETAIL_FLATTEN {
+      detail::call_with(f, work_sub_group{lanes, group});
+    });
   }
 
   HEDDLE_DETAIL_OTHER_FORMS_MEMBER(group, id<Team::shape_type::dimensions>, get_global_id)

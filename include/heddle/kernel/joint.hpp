@@ -26,8 +26,9 @@ struct passing {
 template <scan_kind Kind, class Group, class In, class Out, class Init, class Op>
 HEDDLE_DETAIL_FN Out* joint_scan(const Group& g, const In* first, const In* last, Out* result, const Init& init,
                                  const Op& op) {
-  team_joint_scan<accumulator<In, Init, Op, Out>, Kind>(team_of(g), first, length(first, last), result, init, op);
-  return result + length(first, last);
+  team_joint_scan<accumulator<In, Init, Op, Out>, Kind>(team_of(g), first, detail::length(first, last), result, init,
+                                                        op);
+  return result + detail::length(first, last);
 }
 
 }  // namespace detail

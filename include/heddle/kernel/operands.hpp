@@ -39,7 +39,7 @@ HEDDLE_DETAIL_FN auto returnable(const T& value) {
 template <class T, group_form Group, class Fill>
 HEDDLE_DETAIL_FN private_type<T, Group> per_item_result(const Group& g, const Fill& fill) {
   private_type<T, Group> result = team_private<T>(team_of(g));
-  fill(operand(result));
+  fill(detail::operand(result));
   return result;
 }
 
@@ -47,8 +47,8 @@ template <class T, class Group, class Fill>
   requires(!group_form<Group>)
 HEDDLE_DETAIL_FN auto per_item_result(const Group& g, const Fill& fill) {
   auto result = team_private<T>(team_of(g));
-  fill(operand(result));
-  return returnable(operand(result));
+  fill(detail::operand(result));
+  return detail::returnable(detail::operand(result));
 }
 
 }  // namespace heddle::detail

@@ -34,7 +34,7 @@ HEDDLE_DETAIL_FN auto scan(const Group& g, const X& x, const Init& init, const O
   slot<T> total;
   const auto values = [&] {
     return per_item_result<shaped_like<T, value_in<X>>>(
-        g, [&](auto& out) { total = team_scan<T, Kind, WithTotal>(team_of(g), operand(x), out, init, op); });
+        g, [&](auto& out) { total = team_scan<T, Kind, WithTotal>(team_of(g), detail::operand(x), out, init, op); });
   };
   if constexpr (WithTotal) return scan_result<decltype(values()), T>{values(), total.value};
   else return values();

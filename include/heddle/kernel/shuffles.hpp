@@ -12,8 +12,9 @@ namespace detail {
 
 template <class Route, class SubGroup, class X, class Argument>
 HEDDLE_DETAIL_FN auto shuffled(const SubGroup& sg, const X& x, const Argument& argument, std::uint32_t segment) {
-  return per_item_result<value_in<X>>(
-      sg, [&](auto& out) { team_shuffle<Route>(team_of(sg), operand(x), out, operand(argument), segment); });
+  return per_item_result<value_in<X>>(sg, [&](auto& out) {
+    team_shuffle<Route>(team_of(sg), detail::operand(x), out, detail::operand(argument), segment);
+  });
 }
 
 }  // namespace detail

@@ -12,7 +12,7 @@ struct argument {
 };
 
 template <class Argument>
-using received_as = decltype(received(std::declval<const Argument&>().value, nullptr));
+using received_as = decltype(detail::received(std::declval<const Argument&>().value, nullptr));
 
 template <kernel_form Form, class Kernel, class... Arguments>
 struct bound_kernel;
@@ -27,12 +27,12 @@ struct bound_kernel;
 
 /// Calls the kernel. If its call operator lacks the mark, nvcc's error names this function and clang's quotes the call.
 template <kernel_form Form, class Kernel, class... Arguments, class First>  // NOLINTNEXTLINE(*-identifier-naming)
-HEDDLE_DETAIL_FN void mark_the_kernel_with_HEDDLE_FN(const bound_kernel<Form, Kernel, Arguments...>& bound, First first,
+HEDDLE_DETAIL_FN void mark_the_kernel_with_HEDDLE_FN(const bound_kernel<Form, Kernel, Arguments...>& body, First first,
                                                      [[maybe_unused]] std::byte* local) {
   if constexpr (signature_mismatch<Kernel, First, received_as<Arguments>...>) {
     explain_mismatch<Form, Kernel, First, received_as<Arguments>...>();
   } else {
-    bound.kernel(first, received(static_cast<const Arguments&>(bound).value, local)...);  // mark it with HEDDLE_FN
+    body.kernel(first, detail::received(static_cast<const Arguments&>(body).value, local)...);  // mark with HEDDLE_FN
   }
 }
 
@@ -87,8 +87,8 @@ auto bind_kernel(std::index_sequence<I...>, [[maybe_unused]] const queue& q, lau
                  Args&... args) {
   info.local_bytes = footprint_offset<Args...>(sizeof...(Args));
   return bound_kernel<Form, std::remove_cvref_t<decltype(lambda_for<Device>(kernel))>,
-                      argument<I, decltype(stored<Device, footprint_offset<Args...>(I)>(q, args, info))>...>{
-      {stored<Device, footprint_offset<Args...>(I)>(q, args, info)}..., lambda_for<Device>(kernel)};
+                      argument<I, decltype(detail::stored<Device, footprint_offset<Args...>(I)>(q, args, info))>...>{
+      {detail::stored<Device, footprint_offset<Args...>(I)>(q, args, info)}..., lambda_for<Device>(kernel)};
 }
 
 }  // namespace heddle::detail

@@ -96,7 +96,7 @@ HEDDLE_DETAIL_FN void explain_mismatch() {
   using a_group = work_group<team<cpu::loop_backend<cpu::default_width>, size>>;
   if constexpr (callable_with<Kernel, First, Args...>) {
     static_assert(never<Kernel>, "heddle: all items share one kernel: declare its call operator const, not mutable");
-  } else if constexpr (callable_with<Kernel, First, decltype(writable(std::declval<Args>()))...>) {
+  } else if constexpr (callable_with<Kernel, First, decltype(detail::writable(std::declval<Args>()))...>) {
     static_assert(never<Kernel>,
                   "heddle: this kernel takes a view<T> of const memory: take a view<const T>, or pass memory that is "
                   "not const");

@@ -56,7 +56,7 @@ struct launcher<Backends, Form, void> {
   template <class Start, int N, class Kernel, class... Args>
   static void launch_by(const Start& start, const queue& q, const range<N>& items, const Kernel& kernel,
                         Args&... args) {
-    dispatch(q, {signature_of(kernel), items, range<1>{1}}, start, without_name(kernel), args...);
+    dispatch(q, {detail::signature_of(kernel), items, range<1>{1}}, start, without_name(kernel), args...);
     (traits_of<Args>::template after_launch<Backends>(q, args), ...);
   }
 
@@ -68,8 +68,8 @@ struct launcher<Backends, Form, void> {
       chosen::template launch<Form, width>(q, info, g.get_group_range(), shape<GroupSize>{g.get_local_range()},
                                            with_occupancy<Options...>(body));
     };
-    dispatch(q, {signature_of(kernel), g.get_group_range(), g.get_local_range(), width, 0, g.is_cooperative()}, start,
-             without_name(kernel), args...);
+    dispatch(q, {detail::signature_of(kernel), g.get_group_range(), g.get_local_range(), width, 0, g.is_cooperative()},
+             start, without_name(kernel), args...);
     (traits_of<Args>::template after_launch<Backends>(q, args), ...);
   }
 
@@ -85,7 +85,7 @@ struct launcher<Backends, Form, void> {
         found = chosen::template limits<Form, width>(q, info, size, with_occupancy<Options...>(body));
       }
     };
-    dispatch(q, {signature_of(kernel), range<1>{1}, g.get_local_range(), width, 0, g.is_cooperative()}, ask,
+    dispatch(q, {detail::signature_of(kernel), range<1>{1}, g.get_local_range(), width, 0, g.is_cooperative()}, ask,
              without_name(kernel), args...);
     found.max_group_size = lesser(found.max_group_size, shape<GroupSize>::capacity);
     return found;

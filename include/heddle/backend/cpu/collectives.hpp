@@ -164,7 +164,7 @@ struct column_collectives {
   template <class T, class Team, class Values, class Op>
   HEDDLE_DETAIL_FN static T run(op::reduce<T> tag, const Team& team, const Values& values, const Op& op) {
     const auto reduce = [&](std::size_t n, auto x) {
-      return reduce_sequence<T>(flat(x), n * values_per_member<decltype(x)>, op);
+      return reduce_sequence<T>(cpu::flat(x), n * values_per_member<decltype(x)>, op);
     };
     return Form::template collect<T>(team, name_of(tag), reduce, values);
   }
@@ -173,7 +173,7 @@ struct column_collectives {
   HEDDLE_DETAIL_FN static slot<T> run(op::scan<T, Kind, WithTotal> tag, const Team& team, const Values& values,
                                       Out& results, const Init& init, const Op& op) {
     const auto scan = [&](std::size_t n, auto x, auto out) {
-      return scan_sequence<T, Kind>(flat(x), flat(out), n * values_per_member<decltype(x)>, init, op);
+      return scan_sequence<T, Kind>(cpu::flat(x), cpu::flat(out), n * values_per_member<decltype(x)>, init, op);
     };
     HEDDLE_DETAIL_CHECK(uniform("the initial value", init));
     slot<T> total = zeroed<T>();
@@ -186,7 +186,7 @@ struct column_collectives {
   HEDDLE_DETAIL_FN static void run(op::sort, const Team& team, const Values& values, Values& results,
                                    const Less& before) {
     const auto sort = [&](std::size_t n, auto x, auto out) {
-      sort_sequence(flat(x), flat(out), n * values_per_member<decltype(x)>, before);
+      sort_sequence(cpu::flat(x), cpu::flat(out), n * values_per_member<decltype(x)>, before);
     };
     Form::collect(team, name_of(op::sort{}), sort, values, results);
   }
@@ -204,7 +204,7 @@ struct column_collectives {
     using root = typename Team::backend_type::root;
     const auto reduce = [&](std::size_t n, auto x) {
       T* const totals = static_cast<T*>(root::root_values());
-      totals[place.index] = reduce_sequence<T>(flat(x), n * values_per_member<decltype(x)>, op);
+      totals[place.index] = reduce_sequence<T>(cpu::flat(x), n * values_per_member<decltype(x)>, op);
       root::wait_for_groups(name_of(tag));
       return reduce_sequence<T>(totals, place.count, op);
     };
@@ -218,7 +218,7 @@ struct column_collectives {
     HEDDLE_DETAIL_CHECK(uniform("the range", count));
     HEDDLE_DETAIL_CHECK(uniform("the initial value", init));
     return Form::template collect<T>(team, "a joint reduction or vote", [&](std::size_t) {
-      return count == 0 ? init : combine(op, init, reduce_sequence<T>(in, count, op));
+      return count == 0 ? init : detail::combine(op, init, reduce_sequence<T>(in, count, op));
     });
   }
 

@@ -18,7 +18,7 @@ struct launcher {
   static void launch_flat([[maybe_unused]] const queue& q, [[maybe_unused]] const launch_info& info,
                           [[maybe_unused]] const range<N>& items, [[maybe_unused]] const Body& body) {
 #ifndef HEDDLE_DETAIL_DEVICE_PASS
-    submit(q, new flat_task<N, Body>{info, items, body});
+    cpu::submit(q, new flat_task<N, Body>{info, items, body});
 #endif
   }
 
@@ -29,7 +29,7 @@ struct launcher {
 #ifndef HEDDLE_DETAIL_DEVICE_PASS
     constexpr std::uint32_t width = Width == 0 ? default_width : Width;
     if constexpr (Form == kernel_form::item) submit_items<width>(q, info, groups, shape, body);
-    else submit(q, new loop_task<width, Shape, Body>{info, groups, shape, body});
+    else cpu::submit(q, new loop_task<width, Shape, Body>{info, groups, shape, body});
 #endif
   }
 };

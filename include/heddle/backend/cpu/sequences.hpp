@@ -58,7 +58,7 @@ HEDDLE_DETAIL_FN T reduce_sequence(const In& in, std::size_t count, const Op& op
     if (count >= 32) result = reduce_vectors<32, T>(in, done = count - count % 32, op);
     else if (count >= 8) result = reduce_vectors<8, T>(in, done = count - count % 8, op);
   }
-  for (std::size_t i = done; i < count; ++i) result = combine(op, result, static_cast<T>(in[i]));
+  for (std::size_t i = done; i < count; ++i) result = detail::combine(op, result, static_cast<T>(in[i]));
   return result;
 }
 
@@ -146,7 +146,7 @@ HEDDLE_DETAIL_FN T scan_sequence(const In& in, const Out& out, std::size_t count
       i = scan_vectors<Kind>(in, out, count, running, op);
     }
     for (; i < count; ++i) {
-      const T through = combine(op, running, static_cast<T>(in[i]));
+      const T through = detail::combine(op, running, static_cast<T>(in[i]));
       out[i] = static_cast<result>(Kind == scan_kind::inclusive ? through : running);
       running = through;
     }
@@ -159,7 +159,7 @@ HEDDLE_DETAIL_FN T scan_sequence(const In& in, const Out& out, std::size_t count
     T running = static_cast<T>(in[0]);
     out[0] = static_cast<result>(running);
     for (std::size_t i = 1; i < count; ++i) {
-      running = combine(op, running, static_cast<T>(in[i]));
+      running = detail::combine(op, running, static_cast<T>(in[i]));
       out[i] = static_cast<result>(running);
     }
     return running;

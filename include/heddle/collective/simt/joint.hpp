@@ -19,7 +19,7 @@ struct skip_absent {
 
   template <class T>
   HEDDLE_DETAIL_FN maybe<T> operator()(const maybe<T>& a, const maybe<T>& b) const {
-    if (a.present && b.present) return {combine(op, a.value, b.value), true};
+    if (a.present && b.present) return {detail::combine(op, a.value, b.value), true};
     return a.present ? a : b;
   }
 };
@@ -116,17 +116,18 @@ struct simt_joint {
     T result = init;
     if constexpr (known_operator<Op, T>) {  // neighbours read neighbours, which reorders the operands
       T own = neutral<Op, T>();
-      for (std::size_t i = team.rank(); i < count; i += team.size()) own = combine(op, own, static_cast<T>(in[i]));
-      result = combine(op, init, team_reduce<T>(team, own, op));
+      for (std::size_t i = team.rank(); i < count; i += team.size())
+        own = detail::combine(op, own, static_cast<T>(in[i]));
+      result = detail::combine(op, init, team_reduce<T>(team, own, op));
     } else {
       const std::size_t share = ceil_div<std::size_t>(count, team.size());
       const std::size_t first = team.rank() * share;
       maybe<T> own{first < count ? static_cast<T>(in[first]) : init, first < count};
       for (std::size_t i = first + 1; i < lesser(first + share, count); ++i) {
-        own.value = combine(op, own.value, static_cast<T>(in[i]));
+        own.value = detail::combine(op, own.value, static_cast<T>(in[i]));
       }
       own = team_reduce<maybe<T>>(team, own, skip_absent<Op>{op});
-      if (own.present) result = combine(op, init, own.value);
+      if (own.present) result = detail::combine(op, init, own.value);
     }
     if constexpr (!Team::is_group) team_barrier(team);
     return result;

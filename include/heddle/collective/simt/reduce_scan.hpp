@@ -19,7 +19,7 @@ HEDDLE_DETAIL_FN T scan_lanes(const Team& team, T x, const Op& op) {
       x = team.backend.scan_step(x, delta, op);
     } else {
       const T below = unguarded_shuffle(team, x, from_below{delta, Team::width}).value;
-      if (team.rank() >= delta) x = combine(op, below, x);
+      if (team.rank() >= delta) x = detail::combine(op, below, x);
     }
   }
   return x;
@@ -37,7 +37,7 @@ HEDDLE_DETAIL_FN T reduce_spans(const Team& team, T x, std::uint32_t span, const
       x = unfused_sum(x, other);  // if `x` is a product, each of two lanes would keep its own unrounded
     } else {
       const bool upper = !commutes && (team.rank() & bit) != 0;
-      x = combine(op, upper ? other : x, upper ? x : other);
+      x = detail::combine(op, upper ? other : x, upper ? x : other);
     }
   }
   return x;
@@ -88,7 +88,7 @@ public:
   HEDDLE_DETAIL_FN T& operator[](std::uint32_t item) const { return cells_[padded(item)]; }
   HEDDLE_DETAIL_FN T* run_of(std::uint32_t lane) const { return cells_ + padded(lane * run); }
   HEDDLE_DETAIL_FN T fold_run(std::uint32_t lane, const auto& op) const {
-    return fold<T>(*reinterpret_cast<const T(*)[run]>(run_of(lane)), op);
+    return detail::fold<T>(*reinterpret_cast<const T(*)[run]>(run_of(lane)), op);
   }
 
 private:
@@ -112,7 +112,7 @@ HEDDLE_DETAIL_FN scanned<T> scan_by_raking(const Team& team, const T& x, const O
     HEDDLE_UNROLL
     for (std::uint32_t k = 0; k < cells.run; ++k) {
       if (k == 0 && team.item == 0) running = own[k];
-      else running = combine(op, running, own[k]);
+      else running = detail::combine(op, running, own[k]);
       own[k] = running;
     }
   }
@@ -138,12 +138,12 @@ HEDDLE_DETAIL_FN scanned<T> scan_by_shuffles(const Team& team, const T& x, const
       own.total = earlier;
       for (std::uint32_t s = 1; s < count; ++s) {
         if (s == own_sub_group) earlier = own.total;
-        own.total = combine(op, own.total, totals[s]);
+        own.total = detail::combine(op, own.total, totals[s]);
       }
     }
     if (own_sub_group != 0) {
-      own.through = combine(op, earlier, own.through);
-      if constexpr (WithBefore) own.before = lanes.rank() == 0 ? earlier : combine(op, earlier, own.before);
+      own.through = detail::combine(op, earlier, own.through);
+      if constexpr (WithBefore) own.before = lanes.rank() == 0 ? earlier : detail::combine(op, earlier, own.before);
     }
     return own;
   } else {
@@ -158,7 +158,7 @@ HEDDLE_DETAIL_FN scanned<T> scan_by_shuffles(const Team& team, const T& x, const
 struct simt_reduce_scan {
   template <class T, simt_team Team, class Values, class Op>
   HEDDLE_DETAIL_FN static T run(op::reduce<T>, const Team& team, const Values& values, const Op& op) {
-    const T own = fold<T>(values, op);
+    const T own = detail::fold<T>(values, op);
     const auto lanes = team.sub_group_of(team.item);
     if constexpr (!Team::is_group) {
       return reduce_lanes(team, own, op);
@@ -176,7 +176,7 @@ struct simt_reduce_scan {
       const std::uint32_t count = team.sub_group_count();
       if (has_many_totals(team)) return reduce_spans(lanes, totals[lanes.rank() & (count - 1)], count, op);
       T result = totals[0];
-      for (std::uint32_t s = 1; s < count; ++s) result = combine(op, result, totals[s]);
+      for (std::uint32_t s = 1; s < count; ++s) result = detail::combine(op, result, totals[s]);
       return result;
     }
   }
@@ -189,7 +189,7 @@ struct simt_reduce_scan {
     // Integer sums can be undone, which saves a shuffle and the first item's special case.
     constexpr bool can_subtract = integer<T> && operator_of<Op, plus, T>;
 
-    const T own = fold<T>(values, op);
+    const T own = detail::fold<T>(values, op);
     scanned<T> place = [&] {
       // With several values an item, the shuffles are a small part and the second barrier's delay is not.
       if constexpr (Team::is_group && rake<Team, T>::pays && values_in<Values> == 1)
@@ -199,7 +199,7 @@ struct simt_reduce_scan {
     if constexpr (can_subtract) place.before = static_cast<T>(place.through - own);
     write_scan<T, Kind>(values, out, place, !can_subtract && team.rank() == 0, init, op);
     slot<T> total;
-    total.value = WithTotal ? after(init, place.total, op) : own;
+    total.value = WithTotal ? detail::after(init, place.total, op) : own;
     return total;
   }
 };

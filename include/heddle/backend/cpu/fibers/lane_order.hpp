@@ -13,7 +13,7 @@ class lane_values {
 public:
   template <class Column, class Op>
   HEDDLE_DETAIL_FN lane_values(std::uint32_t count, const Column& values, const Op& op) : count_{count} {
-    for (std::uint32_t i = 0; i < count; ++i) (*this)[i] = fold<T>(values[i], op);
+    for (std::uint32_t i = 0; i < count; ++i) (*this)[i] = detail::fold<T>(values[i], op);
   }
 
   HEDDLE_DETAIL_FN T& operator[](std::uint32_t rank) { return lanes_.value[rank]; }
@@ -22,7 +22,8 @@ public:
   template <class Op>
   HEDDLE_DETAIL_FN T scan(const Op& op) {
     for (std::uint32_t delta = 1; delta < count_; delta *= 2) {
-      for (std::uint32_t i = count_ - 1; i >= delta; --i) (*this)[i] = combine(op, (*this)[i - delta], (*this)[i]);
+      for (std::uint32_t i = count_ - 1; i >= delta; --i)
+        (*this)[i] = detail::combine(op, (*this)[i - delta], (*this)[i]);
     }
     return (*this)[count_ - 1];
   }
@@ -33,7 +34,7 @@ public:
     for (std::uint32_t delta = 1; delta < count_; delta *= 2) {
       for (std::uint32_t back = 0; back + delta < count_; back += 2 * delta) {
         const std::uint32_t i = count_ - 1 - back;
-        (*this)[i] = combine(op, (*this)[i - delta], (*this)[i]);
+        (*this)[i] = detail::combine(op, (*this)[i - delta], (*this)[i]);
       }
     }
     return (*this)[count_ - 1];
@@ -67,7 +68,7 @@ struct in_lane_order {
       for (std::uint32_t i = 0; i < n; ++i) {
         write_scan<T, Kind>(x[i], out[i], {through[i == 0 ? 0 : i - 1], through[i], total}, i == 0, init, op);
       }
-      return after(init, total, op);
+      return detail::after(init, total, op);
     };
     slot<T> total;
     total.value = Form::template collect<T>(team, name_of(tag), scan, values, results);

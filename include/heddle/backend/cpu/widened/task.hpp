@@ -66,13 +66,13 @@ void submit_items(const queue& q, const launch_info& info, const range<Shape::di
   if (const auto multiple = heddle_row_multiple(reinterpret_cast<const void*>(&widened::item), &widened::description)) {
     if constexpr (least_widened_isa != isa::baseline) {
       if (best_isa() == isa::baseline) {
-        return submit(q, new on_fibers{info, groups, shape, body, entry_of<on_fibers, isa::baseline>()});
+        return cpu::submit(q, new on_fibers{info, groups, shape, body, entry_of<on_fibers, isa::baseline>()});
       }
     }
-    return submit(q, new widened{info, groups, shape, body, widened::entry_for(shape, multiple)});
+    return cpu::submit(q, new widened{info, groups, shape, body, widened::entry_for(shape, multiple)});
   }
 #endif
-  submit(q, new on_fibers{info, groups, shape, body, entry_of<on_fibers>()});
+  cpu::submit(q, new on_fibers{info, groups, shape, body, entry_of<on_fibers>()});
 }
 
 }  // namespace heddle::detail::cpu
