@@ -30,8 +30,8 @@ std::vector<T> room_for(std::size_t count) {
   if constexpr (std::is_default_constructible_v<T> && std::is_move_constructible_v<T>) {
     std::vector<T> room;
     room.reserve(count);
-    if (const void* const mapped = map_pages(room.data(), count * sizeof(T)))
-      resize_without_zeroing(room, mapped, count);
+    if (const void* const mapped = detail::map_pages(room.data(), count * sizeof(T)))
+      detail::resize_without_zeroing(room, mapped, count);
     else room.resize(count);
     return room;
   } else if constexpr (std::is_default_constructible_v<T>) {

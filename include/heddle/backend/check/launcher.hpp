@@ -48,14 +48,14 @@ struct launcher {
 
   template <int N, class Body>
   static void launch_flat(const queue& q, const launch_info& info, const range<N>& items, const Body& body) {
-    submit(q, std::make_unique<flat_kernel<N, Body>>(info, items, body));
+    check::submit(q, std::make_unique<flat_kernel<N, Body>>(info, items, body));
   }
 
   template <kernel_form Form, std::uint32_t Width, class Shape, class Body>
   static void launch(const queue& q, const launch_info& info, const range<Shape::dimensions>& groups,
                      const Shape& shape, const Body& body) {
     if constexpr (Width != 0) {
-      submit(q, std::make_unique<group_kernel<Form, Width, Shape, Body>>(info, groups, shape, body));
+      check::submit(q, std::make_unique<group_kernel<Form, Width, Shape, Body>>(info, groups, shape, body));
     } else if (default_width() == 64) {
       launch<Form, 64>(q, info, groups, shape, body);
     } else {
