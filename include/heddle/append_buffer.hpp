@@ -110,13 +110,15 @@ struct argument_traits<append_buffer<T>> : argument_defaults {
     }
   }
 
-private:
+  /// Throws unless `q` can use it.
   static void prepare(const queue& q, const append_buffer<T>& memory) {
     memory.require_memory();
     access::impl(memory.room_).require_usable_on(q);
     access::impl(memory.counters_).require_usable_on(q);
     access::impl(memory.stages_).require_usable_on(q);
   }
+
+private:
   static append_target<T> target_of(append_buffer<T>& to) {
     return {to.room_.view(), to.counters_.data(), to.stages_.view()};
   }

@@ -149,6 +149,49 @@ DEVICE_TEST(append_buffer, algorithms_stop_at_its_size) {
   }
 }
 
+DEVICE_TEST(append_buffer, selections_and_calls_by_key_stop_at_a_size_on_the_device) {
+  const std::vector<int> room{7, 7, 2, 4, 4, 4, 7, 0, 0}, numbered{1, 2, 3, 4, 5, 6, 7, 8, 9};
+  struct expectation {
+    std::size_t size;
+    std::vector<int> even, keys, sums, moved;
+  };
+  for (const expectation& e :
+       {expectation{0, {}, {}, {}, numbered},
+        expectation{5, {2, 4, 4}, {7, 2, 4}, {3, 3, 9}, {3, 4, 5, 1, 2, 6, 7, 8, 9}},
+        expectation{9, {2, 4, 4, 4, 0, 0}, {7, 2, 4, 7, 0}, {3, 3, 15, 7, 17}, {8, 9, 3, 4, 5, 6, 1, 2, 7}}}) {
+    SCOPED_TRACE(e.size);
+    auto keys = q.upload(room), values = q.upload(numbered);
+    auto size = q.upload({e.size}), count = q.upload({std::size_t{99}});
+    const heddle::counted_view in{keys, size};
+    const test::guarded<int> even{q, 9}, firsts{q, 9}, run_keys{q, 9}, sums{q, 9};
+    heddle::unique(q, in, firsts.view, count);
+    EXPECT_TRUE(firsts.holds(e.keys));
+    EXPECT_EQ(q.download(count)[0], e.keys.size());
+    q.fill(count, 99);
+    heddle::reduce_by_key(q, in, values, run_keys.view, sums.view, count, heddle::plus<>{});
+    EXPECT_TRUE(run_keys.holds(e.keys) && sums.holds(e.sums));
+    EXPECT_EQ(q.download(count)[0], e.keys.size());
+
+    q.copy(count, size);
+    heddle::copy_if(q, heddle::counted_view{keys, count}, even.view, count, HEDDLE_LAMBDA((int x) { return x % 2 == 0; }));
+    EXPECT_TRUE(even.holds(e.even));
+    EXPECT_EQ(q.download(count)[0], e.even.size());
+
+    heddle::sort_by_key(q, in, values);
+    std::vector<int> expected = room;
+    std::sort(expected.begin(), expected.begin() + static_cast<std::ptrdiff_t>(e.size));
+    EXPECT_EQ(q.download(keys), expected);
+    EXPECT_EQ(q.download(values), e.moved);
+  }
+}
+
+DEVICE_TEST(append_buffer, an_algorithm_refuses_that_of_another_device) {
+  if (test::is_cpu(q)) GTEST_SKIP() << "it takes a second device";
+  append_buffer<int> numbers{q, 10};
+  const heddle::queue cpu{heddle::device::find("cpu")};
+  EXPECT_TRUE(test::throws(heddle::errc::wrong_device, {"was made for"}, [&] { heddle::sort(cpu, numbers); }));
+}
+
 /// Checks the groups of last digits from 0 to 6.
 void check_groups(heddle::queue& q, const std::vector<int>& values, buffer<unsigned>& offsets,
                   buffer<unsigned>& members) {

@@ -76,7 +76,7 @@ void group_by(const queue& q, In&& in, Offsets&& offsets, Members&& members, con
   if constexpr (std::integral<key> || std::is_enum_v<key>) {
     const auto room = [&] {
       if constexpr (a::sequence<In>) return a::reading(q, in);
-      else return a::room_of(a::counted_of(in));
+      else return a::room_of(a::counted_of(q, in));
     }();
     const std::size_t n = room.size();
     a::check("group_by", {{"in", room, n}},
