@@ -76,6 +76,7 @@ TEST(coarse_flat, is_taken_only_if_nothing_can_alias) {
   EXPECT_FALSE(is_safe(front, back.data()));
   EXPECT_FALSE(is_safe(front, std::array{back}));
   EXPECT_FALSE(is_safe(front, view<float*>{nullptr, 1}));
+  EXPECT_FALSE(is_safe(front, view{reinterpret_cast<const std::byte*>(bytes), 8}));
   EXPECT_FALSE(is_safe(front, std::uintptr_t{0x7f12'3456'7000}));
   const view<float> low{reinterpret_cast<float*>(0x60'0000), 10};  // NOLINT(performance-no-int-to-ptr)
   EXPECT_TRUE(is_safe(low, std::size_t{1000}));

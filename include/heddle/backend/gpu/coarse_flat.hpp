@@ -16,12 +16,14 @@ namespace heddle::detail::gpu {
 /// A kernel with more has enough bytes in flight.
 inline constexpr std::size_t most_coarse_views = 8;
 
-/// The size of a view's elements, if they cannot hold an address. Any other view counts as very wide.
+/// The size of a view's elements, if they cannot hold an address. Any other view counts as very wide, and so does one
+/// of `std::byte`, which is raw storage.
 template <class Arg>
 inline constexpr std::size_t element_bytes = 0;
 template <class T, int N>
 inline constexpr std::size_t element_bytes<view<T, N>> = [] {
-  if constexpr (requires { requires sizeof(T) < sizeof(void*) || real<without_cv<T>>; }) return sizeof(T);
+  if constexpr (std::same_as<without_cv<T>, std::byte>) return SIZE_MAX;
+  else if constexpr (requires { requires sizeof(T) < sizeof(void*) || real<without_cv<T>>; }) return sizeof(T);
   else return SIZE_MAX;
 }();
 
