@@ -218,6 +218,7 @@ Error_t MallocAsync(void** data, std::size_t bytes, Stream_t s) {
   const call c;
   const Error_t status = allocate(data, bytes, current_device(), nullptr);
   m.memory.at(static_cast<std::byte*>(*data)).is_a_graphs = s->graph != nullptr;
+  if (s->graph != nullptr) m.taken[current_device()] -= bytes;  // it is taken only while the graph runs
   return status;
 }
 Error_t FreeAsync(void* data, Stream_t s) {
