@@ -26,8 +26,8 @@ struct tiling {
 template <class... Tilings>
 struct tilings {};
 
-template <class Launcher>
-constexpr auto tilings_for(std::type_identity<Launcher>, auto /*element*/) {
+template <class Launcher, class T>
+constexpr auto tilings_for(std::type_identity<Launcher>, T /*element*/) {
   return tilings<tiling<64, 64, 16, 2, 256>>{};
 }
 
@@ -37,10 +37,10 @@ constexpr auto tilings_for(std::type_identity<cpu::launcher>, T) {
   return tilings<tiling<side, side, 96, 1, 32>, tiling<64, 64, 64, 1, 32>>{};
 }
 
-#ifdef HEDDLE_DETAIL_CUB
 /// The first for 16 bits has the shape that Hopper's warp-group instructions need.
-template <class T>
-constexpr auto tilings_for(std::type_identity<cuda::launcher>, T) {
+template <class Launcher, class T>
+  requires(Launcher::name == "cuda")
+constexpr auto tilings_for(std::type_identity<Launcher>, T) {
   if constexpr (sizeof(T) == 1) {
     return tilings<tiling<128, 128, 64, 3, 128>, tiling<64, 64, 64, 3, 128>>{};
   } else if constexpr (sizeof(T) == 2) {
@@ -51,6 +51,5 @@ constexpr auto tilings_for(std::type_identity<cuda::launcher>, T) {
     return tilings<tiling<64, 64, 16, 3, 128>>{};
   }
 }
-#endif
 
 }  // namespace heddle::detail::matrix

@@ -87,9 +87,9 @@ concept names = std::same_as<std::remove_cvref_t<Named>, Group>;
 template <class Group, use Use>
 inline constexpr bool is_transposed = Use == use::b && per_item_team<team_type<Group>>;
 
-/// Opens every function on tiles. A work-group meets by sub-groups, or a CPU would make a barrier of it.
+/// Opens every function on tiles. A work-group converges by sub-groups, or a CPU would make a barrier of it.
 template <class Team>
-HEDDLE_DETAIL_FN void meet(const Team& team, const char* name) {
+HEDDLE_DETAIL_FN void converge(const Team& team, const char* name) {
   if constexpr (Team::is_group) team_for_each_sub_group(team, [&](const auto& lanes) { team_converge(lanes, name); });
   else team_converge(team, name);
 }
@@ -115,31 +115,31 @@ HEDDLE_DETAIL_FN window<T> place(T* data, std::size_t stride, layout order) {
 }
 
 template <class Group, class T>
-HEDDLE_DETAIL_FN void meet_at(const Group& g, const char* name, [[maybe_unused]] const window<T>& memory,
-                              [[maybe_unused]] layout order) {
+HEDDLE_DETAIL_FN void converge_at(const Group& g, const char* name, [[maybe_unused]] const window<T>& memory,
+                                  [[maybe_unused]] layout order) {
   HEDDLE_DETAIL_CHECK(uniform("the address", memory.data));
   HEDDLE_DETAIL_CHECK(uniform("the stride", memory.stride));
   HEDDLE_DETAIL_CHECK(uniform("the layout", order));
-  matrix::meet(team_of(g), name);
+  matrix::converge(team_of(g), name);
 }
 
 template <use Use, layout Layout, class Group, class Fragment, class T>
 HEDDLE_DETAIL_FN void load_factor(const Group& g, Fragment& to, const window<const T>& memory) {
-  matrix::meet_at(g, "joint_matrix_load", memory, Layout);
+  matrix::converge_at(g, "joint_matrix_load", memory, Layout);
   matrix::load_operand<Use == use::a, is_transposed<Group, Use> != (Layout == layout::col_major)>(team_of(g), to,
                                                                                                   memory);
 }
 
 template <class Group, class Fragment, class T>
 HEDDLE_DETAIL_FN void load_sums(const Group& g, Fragment& to, const window<const T>& memory, layout order) {
-  matrix::meet_at(g, "joint_matrix_load", memory, order);
+  matrix::converge_at(g, "joint_matrix_load", memory, order);
   if (order == layout::col_major) matrix::load<true>(holder(team_of(g)), to, memory);
   else matrix::load<false>(holder(team_of(g)), to, memory);
 }
 
 template <class Group, class Fragment, class T>
 HEDDLE_DETAIL_FN void store_sums(const Group& g, const Fragment& from, const window<T>& memory, layout order) {
-  matrix::meet_at(g, "joint_matrix_store", memory, order);
+  matrix::converge_at(g, "joint_matrix_store", memory, order);
   team_barrier(team_of(g));
   matrix::as_holder(g, [&](std::uint32_t item) {
     if (order == layout::col_major) matrix::store<true>(item, from, memory);
@@ -157,7 +157,7 @@ template <concepts::group Group, detail::matrix::names<Group> G, class T, use Us
   requires std::invocable<F&, T&> || std::invocable<F&, T&, std::size_t, std::size_t>
 HEDDLE_DETAIL_FN void joint_matrix_apply(const Group& g, joint_matrix<G, T, Use, Rows, Cols, Layout>& m, F&& f) {
   auto& own = detail::matrix::access::own(m);
-  detail::matrix::meet(detail::team_of(g), "joint_matrix_apply");
+  detail::matrix::converge(detail::team_of(g), "joint_matrix_apply");
   detail::matrix::as_holder(g, [&](std::uint32_t item) {
     HEDDLE_DETAIL_CHECK(private_object(&own, sizeof own));
     own.for_each(item, [&](T& element, [[maybe_unused]] std::size_t i, [[maybe_unused]] std::size_t j) {
@@ -173,7 +173,7 @@ template <concepts::group Group, detail::matrix::names<Group> G, class T, use Us
 HEDDLE_DETAIL_FN void joint_matrix_fill(const Group& g, joint_matrix<G, T, Use, Rows, Cols, Layout>& m, Value value) {
   const auto all = static_cast<T>(value);
   HEDDLE_DETAIL_CHECK(uniform("the value", all));
-  detail::matrix::meet(detail::team_of(g), "joint_matrix_fill");
+  detail::matrix::converge(detail::team_of(g), "joint_matrix_fill");
   detail::matrix::access::own(m).for_each(detail::matrix::holder(detail::team_of(g)),
                                           [&](T& element, std::uint32_t, std::uint32_t) { element = all; });
 }
@@ -244,7 +244,7 @@ HEDDLE_DETAIL_FN void joint_matrix_mad(const Group& g, joint_matrix<G, Td, use::
                                        const joint_matrix<G, Tb, use::b, K, N, LayoutB>& b,
                                        const joint_matrix<G, Tc, use::accumulator, M, N>& c) {
   using access = detail::matrix::access;
-  detail::matrix::meet(detail::team_of(g), "joint_matrix_mad");
+  detail::matrix::converge(detail::team_of(g), "joint_matrix_mad");
   detail::matrix::accumulate<Ta, Tb>(access::own(d), access::own(c), [&](auto& sums) {
     detail::matrix::unit<detail::matrix::team_type<Group>, Ta>::multiply(sums, access::own(a), access::own(b));
   });

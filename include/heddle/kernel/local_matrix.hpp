@@ -72,7 +72,7 @@ HEDDLE_DETAIL_FN device_event joint_matrix_load(const Group& g, local_matrix<T, 
   static_assert(team::shape_type::is_fixed, "heddle: loading a local_matrix needs a fixed<> group size");
   const auto to = detail::matrix::staging_of<team>(m);
   const auto from = detail::matrix::clip(source, origin, Rows, Cols);
-  detail::matrix::meet_at(g, "joint_matrix_load", from, layout::row_major);
+  detail::matrix::converge_at(g, "joint_matrix_load", from, layout::row_major);
   if constexpr (detail::simt_team<team>) detail::matrix::start_copy(detail::team_of(g), to, source, origin);
   else detail::matrix::stage_by_rows(g, to, from);
   return g.async_work_group_copy(to.data, from.data, 0);  // whose event covers all that was started before
@@ -87,7 +87,7 @@ HEDDLE_DETAIL_FN void joint_matrix_mad(const Group& g, joint_matrix<G, Td, use::
                                        const joint_matrix<G, Tc, use::accumulator, M, N>& c) {
   namespace matrix = detail::matrix;
   using team = matrix::team_type<Group>;
-  matrix::meet(detail::team_of(g), "joint_matrix_mad");
+  matrix::converge(detail::team_of(g), "joint_matrix_mad");
   matrix::accumulate<Ta, Tb>(matrix::access::own(d), matrix::access::own(c), [&](auto& sums) {
     matrix::multiply_staged(detail::team_of(g), sums, matrix::staging_of<team>(a), matrix::staging_of<team>(b));
   });

@@ -99,7 +99,7 @@ struct sort_tiles {
 
   /// Sorts at most `count` elements by odd-even transposition, which is stable and indexes by constants alone.
   HEDDLE_DETAIL_FN static void sort_row(auto& row, std::uint32_t count, const auto& before) {
-    const auto swap_with_next = [](auto* x) {  // nvcc's std::swap takes only literal types
+    const auto swap_with_next = [](auto* x) {  // nvcc 13.0's std::swap takes only literal types
       const auto first = x[0];
       x[0] = x[1];
       x[1] = first;

@@ -91,7 +91,7 @@ static entry_point& entry() {
   return point;
 }
 
-/// The views' addresses are parameters, as nvcc heeds `__restrict__` only there; g++ 12 mishandles a pack of those.
+/// The views' addresses are parameters, as nvcc 13.0 heeds `__restrict__` only there; g++ 12 mishandles their pack.
 ///
 /// It would also let the compiler move accesses across the body's fences. So this kernel shows whether it has any: only
 /// then can `unwritten` seem to change, and only then does the kernel keep local memory of its own.
