@@ -17,7 +17,7 @@ struct in_order {
 
   template <class T>
   HEDDLE_DETAIL_FN T operator()(const T& a, const T& b) const {
-    return combine(op, a, b);
+    return detail::combine(op, a, b);
   }
 };
 
@@ -32,7 +32,8 @@ struct reduce_strips {
     if constexpr (known_operator<Op, T>) {
       const std::size_t used = lesser(count, Strip);
       cpu::vector_loop(0, used, [&](std::size_t j) { strip[j] = neutral<Op, T>(); });
-      own.in_runs(count, Strip, [&](std::size_t j, T x) { strip[j] = combine(op, strip[j], x); }, [](std::size_t) {});
+      own.in_runs(
+          count, Strip, [&](std::size_t j, T x) { strip[j] = detail::combine(op, strip[j], x); }, [](std::size_t) {});
       out[g] = cpu::reduce_sequence<T>(strip, used, op);
     } else {
       running<T> total;
@@ -55,7 +56,7 @@ void reduce_results(const on_cpu<B>& on, const char* signature, const In& in, st
   on.template launch<1>(totals.size(), named_kernel<reduce_strips<strip>>{signature, {}}, in, n, share, totals.data(),
                         op, local_memory<T[strip]>());
   for_each_block<reducing, loops::scalar>(on.q, blocking{1, 1}, [=, all = totals.all()](const block&) {
-    *out = combine(op, init, cpu::reduce_sequence<T>(all, all.size(), op));
+    *out = detail::combine(op, init, cpu::reduce_sequence<T>(all, all.size(), op));
   });
 }
 

@@ -34,7 +34,7 @@ struct running {
 
   template <class Op>
   HEDDLE_DETAIL_FN void add(const T& x, const Op& op) {
-    sum.value = any ? combine(op, sum.value, x) : x;
+    sum.value = any ? detail::combine(op, sum.value, x) : x;
     any = true;
   }
   HEDDLE_DETAIL_FN const T& operator*() const { return sum.value; }
@@ -75,7 +75,7 @@ struct join_stretches {
 
   template <class Stretch>
   HEDDLE_DETAIL_FN Stretch operator()(const Stretch& a, const Stretch& b) const {
-    return {a.runs + b.runs, b.runs != 0 ? b.open : combine(op, a.open, b.open)};
+    return {a.runs + b.runs, b.runs != 0 ? b.open : detail::combine(op, a.open, b.open)};
   }
 };
 

@@ -25,7 +25,7 @@ void run_reduce(const on_cpu<B>& on, const mapped<T, In, F>& in, std::size_t n, 
   for_each_block<reducing, loops_for<Op, T>>(
       on.q, cut, [=](const block& b) { totals[b.index] = cpu::reduce_sequence<T>(in + b.first, b.count, op); });
   for_each_block<reducing, loops::scalar>(on.q, blocking{1, 1}, [=](const block&) {
-    *out = combine(op, init, cpu::reduce_sequence<T>(totals, totals.size(), op));
+    *out = detail::combine(op, init, cpu::reduce_sequence<T>(totals, totals.size(), op));
   });
 }
 

@@ -13,7 +13,7 @@ HEDDLE_DETAIL_FN void scan_rows(const In* in, std::uint32_t rows, T* sums, const
   for (std::uint32_t row = 0; row < rows; ++row, in += Tile::each) {
     T sum = static_cast<T>(in[0]);
     HEDDLE_UNROLL
-    for (std::uint32_t k = 1; k < Tile::each; ++k) sum = combine(op, sum, static_cast<T>(in[k]));
+    for (std::uint32_t k = 1; k < Tile::each; ++k) sum = detail::combine(op, sum, static_cast<T>(in[k]));
     sums[row] = sum;
   }
   constexpr int levels = std::countr_zero(Tile::items);
@@ -22,7 +22,7 @@ HEDDLE_DETAIL_FN void scan_rows(const In* in, std::uint32_t rows, T* sums, const
     const std::uint32_t half = 1u << level;
     for (std::uint32_t upper = half; upper < rows; upper += 2 * half) {
       const T lower = sums[upper - 1];
-      const auto add = [&](std::size_t i) { sums[upper + i] = combine(op, lower, sums[upper + i]); };
+      const auto add = [&](std::size_t i) { sums[upper + i] = detail::combine(op, lower, sums[upper + i]); };
       if (upper + half <= rows) cpu::short_vector_loop(half, add);
       else
         for (std::uint32_t i = 0; upper + i < rows; ++i) add(i);
@@ -37,7 +37,7 @@ HEDDLE_DETAIL_FN void scan_tile(const In* in, T* out, std::uint32_t count, const
   const auto scan_row = [&](std::uint32_t first, std::uint32_t last, T sum) {
     HEDDLE_UNROLL
     for (std::size_t j = first; j < last; ++j) {
-      const T next = combine(op, sum, static_cast<T>(in[j]));
+      const T next = detail::combine(op, sum, static_cast<T>(in[j]));
       out[j] = Exclusive ? sum : next;
       sum = next;
     }
@@ -45,7 +45,7 @@ HEDDLE_DETAIL_FN void scan_tile(const In* in, T* out, std::uint32_t count, const
   const std::uint32_t rows = Tile::busy(count);
   if (start.any) {
     scan_row(0, lesser(count, Tile::each), *start);
-    cpu::vector_loop(0, rows - 1, [&](std::size_t row) { sums[row] = combine(op, *start, sums[row]); });
+    cpu::vector_loop(0, rows - 1, [&](std::size_t row) { sums[row] = detail::combine(op, *start, sums[row]); });
   } else {
     out[0] = static_cast<T>(in[0]);
     scan_row(1, lesser(count, Tile::each), out[0]);
@@ -74,10 +74,10 @@ public:
     T sum = *std::exchange(row_, running<T>{});
     column_ = 0;
     const int lowest = std::countr_zero(++rows_);
-    for (int bit = 0; bit < lowest; ++bit) sum = combine(op, *trees_[bit], sum);
+    for (int bit = 0; bit < lowest; ++bit) sum = detail::combine(op, *trees_[bit], sum);
     trees_[lowest] = running<T>{sum};
     for (int bit = lowest + 1; rows_ >> bit != 0; ++bit) {
-      if ((rows_ >> bit & 1) != 0) sum = combine(op, *trees_[bit], sum);
+      if ((rows_ >> bit & 1) != 0) sum = detail::combine(op, *trees_[bit], sum);
     }
     if (rows_ == Tile::items) {
       rows_ = 0;

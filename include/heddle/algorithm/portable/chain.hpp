@@ -31,7 +31,7 @@ public:
       if (tile == 0) return;
       const T earlier = gather(lanes, tile, total, op);
       lanes.single([&] {
-        publish(tile, all_so_far, combine(op, earlier, total));
+        publish(tile, all_so_far, detail::combine(op, earlier, total));
         *before = earlier;
       });
     });
@@ -75,7 +75,7 @@ private:
   /// Reads a window of tiles at a time, the nearest in lane 0, back to one that knows everything before it.
   template <class Op>
   HEDDLE_DETAIL_FN T gather(const auto& lanes, std::size_t end, const T& filler, const Op& op) const {
-    const auto backwards = [&](const T& later, const T& sooner) { return combine(op, sooner, later); };
+    const auto backwards = [&](const T& later, const T& sooner) { return detail::combine(op, sooner, later); };
     const std::uint32_t width = lanes.get_local_linear_range();
     auto value = heddle::private_memory<T>(lanes, filler);
     auto absent = heddle::private_memory<bool>(lanes);

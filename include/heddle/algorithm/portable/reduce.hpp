@@ -30,19 +30,19 @@ struct reduce_columns {
         const In column = in + first + item.get_local_linear_id();
         T own = sum(item);
         HEDDLE_UNROLL
-        for (std::size_t k = 0; k < Tile::each; ++k) own = combine(op, own, column[k * Tile::items]);
+        for (std::size_t k = 0; k < Tile::each; ++k) own = detail::combine(op, own, column[k * Tile::items]);
         sum(item) = own;
       });
     }
     group.parallel_for_work_item(no_barrier, end - first, [&](auto item) {
-      sum(item) = combine(op, sum(item), in[first + item.get_local_id(0)]);
+      sum(item) = detail::combine(op, sum(item), in[first + item.get_local_id(0)]);
     });
     group.parallel_for_work_item([&](auto item) { sums[item.get_local_linear_id()] = sum(item); });
     HEDDLE_UNROLL
     for (std::uint32_t half = Tile::items / 2; half != 0; half /= 2) {
       group.parallel_for_work_item(half, [&](auto item) {
         const std::size_t i = item.get_local_id(0);
-        sums[i] = combine(op, sums[i], sums[i + half]);
+        sums[i] = detail::combine(op, sums[i], sums[i + half]);
       });
     }
     algorithm::finish_share(group, sums, out, init, op);

@@ -47,7 +47,7 @@ struct reduce_runs {
     group.parallel_for_work_item(no_barrier, runs, [&](auto item) {
       const std::uint32_t run = item.get_local_linear_id();
       Value result = local_values[run];
-      if (run < continued) result = combine(join.op, before->open, result);
+      if (run < continued) result = detail::combine(join.op, before->open, result);
       else writer.out.keys[first_run + run] = local_keys[run];
       if (run + 1 < runs || is_last) writer.out.values[first_run + run] = result;
       if (run != 0) return;
@@ -73,7 +73,7 @@ struct reduce_runs {
         const Value& value = own_values(item)[k] = local_values[j];
         const bool is_start = k == 0 ? j == 0 || !(local_keys[j - 1] == key) : !(own_keys(item)[k - 1] == key);
         if (is_start) starts(item) |= 1u << k;
-        open = k == 0 || is_start ? value : combine(join.op, open, value);
+        open = k == 0 || is_start ? value : detail::combine(join.op, open, value);
       });
       own(item).runs = heddle::popcount(starts(item));
     });
@@ -87,7 +87,7 @@ struct reduce_runs {
           local_keys[run++] = own_keys(item)[k];
           open = own_values(item)[k];
         } else {
-          open = combine(join.op, open, own_values(item)[k]);
+          open = detail::combine(join.op, open, own_values(item)[k]);
         }
       });
       if (item.get_local_linear_id() + 1 == Tile::busy(count)) local_values[run - 1] = open;

@@ -155,7 +155,8 @@ HEDDLE_DETAIL_FN void scan_by_network(const auto& group, T* values, std::uint32_
     group.parallel_for_work_item(group.get_local_linear_range() / 2, [&](auto item) {
       const std::uint32_t offset = item.get_local_linear_id() & (half - 1);
       const std::uint32_t upper = 2 * (item.get_local_linear_id() - offset) + half;
-      if (upper + offset < count) values[upper + offset] = combine(op, values[upper - 1], values[upper + offset]);
+      if (upper + offset < count)
+        values[upper + offset] = detail::combine(op, values[upper - 1], values[upper + offset]);
     });
   }
 }

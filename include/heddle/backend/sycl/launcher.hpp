@@ -77,10 +77,11 @@ struct basic_launcher {
     const std::uint32_t width = Width != 0 ? Width : q.get_device().info().default_sub_group_size;
     const std::size_t columns = keeps_rows<Shape, Body>(width) ? shape.extents()[Shape::dimensions - 1] : shape.size();
     const std::size_t blocks = ceil_div(info.local_bytes, sizeof(local_block));
-    submit(q, info, columns, [=](sycl::handler& commands, const gpu::grid_part& part, const sycl::nd_range<3>& items) {
-      const sycl::local_accessor<local_block> local{blocks, commands};
-      commands.parallel_for(items, kernel<File, IsCooperative, Width, Shape, Body>{{}, part, shape, body, local});
-    });
+    sycl_backend::submit(
+        q, info, columns, [=](sycl::handler& commands, const gpu::grid_part& part, const sycl::nd_range<3>& items) {
+          const sycl::local_accessor<local_block> local{blocks, commands};
+          commands.parallel_for(items, kernel<File, IsCooperative, Width, Shape, Body>{{}, part, shape, body, local});
+        });
   }
 
   template <kernel_form Form, std::uint32_t Width, class Shape, class Body>
