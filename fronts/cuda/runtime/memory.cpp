@@ -1,7 +1,6 @@
 #include "runtime/memory.hpp"
 
-#include <map>
-
+#include "../../common/allocation_table.hpp"
 #include "device/launch.hpp"
 #include "runtime/streams.hpp"
 
@@ -11,49 +10,7 @@ namespace {
 /// A GPU rounds allocations up to this, and programs that overrun one by a little never notice there.
 constexpr std::size_t granularity = 512;
 
-class memory_table {
-public:
-  static memory_table& get() {
-    static auto* const instance = new memory_table;
-    return *instance;
-  }
-
-  void add(const known_memory& memory, buffer<std::byte> owner = {}) {
-    const std::lock_guard lock{mutex_};
-    entries_.emplace(memory.begin, entry{memory, std::move(owner)});
-  }
-
-  /// The last that overlaps the `bytes` at `address`.
-  std::optional<known_memory> find(const void* address, std::size_t bytes) {
-    const std::lock_guard lock{mutex_};
-    const auto after = entries_.lower_bound(static_cast<const std::byte*>(address) + bytes);
-    if (after == entries_.begin()) return std::nullopt;
-    const known_memory& memory = std::prev(after)->second.memory;
-    return std::less<const void*>{}(address, memory.begin + memory.bytes) ? std::optional{memory} : std::nullopt;
-  }
-
-  void erase(const void* begin) {
-    const std::lock_guard lock{mutex_};
-    entries_.erase(static_cast<const std::byte*>(begin));
-  }
-
-  void erase_all_but_variables() {
-    const std::lock_guard lock{mutex_};
-    std::erase_if(entries_, [](const auto& known) {
-      if (known.second.memory.from == origin::registered && is_checked_build()) checker()->remove_memory(known.first);
-      return known.second.memory.from != origin::variable;
-    });
-  }
-
-private:
-  struct entry {
-    known_memory memory;
-    buffer<std::byte> owner;
-  };
-
-  std::mutex mutex_;
-  std::map<const std::byte*, entry> entries_;
-};
+using memory_table = allocation_table<known_memory>;
 
 void* allocate(std::size_t bytes, origin from) {
   if (bytes == 0) return nullptr;
@@ -102,9 +59,7 @@ void require_managed(const void* pointer, std::size_t bytes) {
 
 }  // namespace
 
-std::optional<known_memory> memory_at(const void* address) {
-  return address != nullptr ? memory_table::get().find(address, 1) : std::nullopt;
-}
+std::optional<known_memory> memory_at(const void* address) { return memory_table::get().find(address); }
 
 known_memory variable_at(const void* symbol) {
   const auto memory = memory_at(symbol);
@@ -116,7 +71,12 @@ void register_variable(void* address, std::size_t bytes) {
   memory_table::get().add({static_cast<std::byte*>(address), bytes, origin::variable});
 }
 
-void free_all_memory() { memory_table::get().erase_all_but_variables(); }
+void free_all_memory() {
+  memory_table::get().erase_if([](const known_memory& memory) {
+    if (memory.from == origin::registered && is_checked_build()) checker()->remove_memory(memory.begin);
+    return memory.from != origin::variable;
+  });
+}
 
 }  // namespace heddle::detail::cuda_front
 

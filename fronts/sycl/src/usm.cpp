@@ -1,26 +1,17 @@
 #include <bit>
-#include <map>
 
+#include "../../common/allocation_table.hpp"
 #include "scheduler.hpp"
 
 namespace sycl {
 namespace {
 
-/// Never destroyed, as static objects may free memory.
-struct allocations {
-  struct entry {
-    heddle::buffer<std::byte> memory;
-    usm::alloc kind;
-  };
-
-  static allocations& get() {
-    static auto* const instance = new allocations;
-    return *instance;
-  }
-
-  std::mutex mutex;
-  std::map<const void*, entry> by_address;
+struct usm_allocation {
+  std::byte* begin;
+  std::size_t bytes;
+  usm::alloc kind;
 };
+using allocations = heddle::detail::allocation_table<usm_allocation>;
 
 heddle::memory_kind memory_kind_of(usm::alloc kind) {
   if (kind == usm::alloc::device) return heddle::memory_kind::device;
@@ -41,8 +32,7 @@ void* detail::allocate_usm(std::size_t alignment, std::size_t count, std::size_t
     heddle::buffer<std::byte> memory{memory_queue(), room, memory_kind_of(kind)};
     void* data = memory.data();
     std::align(alignment, bytes, data, room);
-    const std::lock_guard lock{allocations::get().mutex};
-    allocations::get().by_address.emplace(data, allocations::entry{std::move(memory), kind});
+    allocations::get().add({static_cast<std::byte*>(data), bytes, kind}, std::move(memory));
     return data;
   } catch (const heddle::error& error) {
     if (error.code() == heddle::errc::out_of_memory) return nullptr;
@@ -51,11 +41,12 @@ void* detail::allocate_usm(std::size_t alignment, std::size_t count, std::size_t
 }
 
 void detail::release_usm(void* data) {
-  const std::lock_guard lock{allocations::get().mutex};
-  if (allocations::get().by_address.erase(data) == 0) {
+  if (!allocations::get().erase(data)) {
     throw_error(errc::invalid,
                 "sycl::free was given a pointer that no malloc of SYCL's gave, or that is already freed");
   }
+  // The release takes its turn in that queue, and the checker is to see a later use as one after it.
+  if (program_is_checked && !inside_host_task) memory_queue().record().wait();
 }
 
 void free(void* data, detail::any_owner) {
@@ -65,12 +56,8 @@ void free(void* data, detail::any_owner) {
 }
 
 usm::alloc get_pointer_type(const void* address, const context&) {
-  allocations& all = allocations::get();
-  const std::lock_guard lock{all.mutex};
-  const auto next = all.by_address.upper_bound(address);
-  if (next == all.by_address.begin()) return usm::alloc::unknown;
-  const auto& [memory, kind] = std::prev(next)->second;
-  return std::less<const void*>{}(address, memory.data() + memory.size()) ? kind : usm::alloc::unknown;
+  const auto found = allocations::get().find(address);
+  return found ? found->kind : usm::alloc::unknown;
 }
 
 device get_pointer_device(const void* address, const context& shared) {
