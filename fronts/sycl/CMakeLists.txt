@@ -5,8 +5,8 @@ endif()
 
 set(installed_headers ${CMAKE_INSTALL_INCLUDEDIR}/heddle/fronts/sycl)
 
-add_library(heddle-sycl-runtime STATIC src/buffer.cpp src/device.cpp src/exception.cpp src/handler.cpp
-            src/local_memory.cpp src/queue.cpp src/scheduler.cpp src/stream.cpp src/usm.cpp)
+add_library(heddle-sycl-runtime STATIC src/buffer.cpp src/device.cpp src/exception.cpp src/graph.cpp src/handler.cpp
+            src/local_memory.cpp src/queue.cpp src/scheduler.cpp src/specialization.cpp src/stream.cpp src/usm.cpp)
 target_include_directories(heddle-sycl-runtime PRIVATE include)
 target_link_libraries(heddle-sycl-runtime PRIVATE heddle)
 target_compile_definitions(heddle-sycl-runtime PRIVATE HEDDLE_VERSION_TEXT="${PROJECT_VERSION}")

@@ -21,6 +21,11 @@ const heddle::queue& detail::memory_queue() {
   return *instance;
 }
 
+const device& detail::the_device() {
+  static constexpr device instance;
+  return instance;
+}
+
 void detail::require_selected(int score) {
   if (score >= 0) return;
   throw_error(errc::runtime,
@@ -42,6 +47,11 @@ std::vector<device> device::get_devices(info::device_type type) {
 std::vector<device> platform::get_devices(info::device_type type) const { return device::get_devices(type); }
 
 std::vector<platform> platform::get_platforms() { return {platform{}}; }
+
+context platform::ext_oneapi_get_default_context() const {
+  static const auto* const instance = new context;
+  return *instance;
+}
 
 context::context(const property_list& properties) : context{async_handler{}, properties} {}
 
@@ -74,6 +84,11 @@ detail::by_aspects aspect_selector(const std::vector<aspect>& wanted, const std:
   return {wanted, refused};
 }
 
+std::ostream& operator<<(std::ostream& out, backend which) {
+  constexpr std::array names{"heddle", "opencl", "ext_oneapi_level_zero", "ext_oneapi_cuda", "ext_oneapi_hip"};
+  return out << names.at(static_cast<std::size_t>(which));
+}
+
 std::vector<device> info::context::devices::answer() { return sycl::device::get_devices(); }
 
 namespace info::device {
@@ -102,7 +117,9 @@ std::vector<aspect> aspects::answer() {
                   ext_oneapi_ballot_group,
                   ext_oneapi_fixed_size_group,
                   ext_oneapi_opportunistic_group,
-                  ext_oneapi_tangle_group};
+                  ext_oneapi_tangle_group,
+                  ext_oneapi_limited_graph,
+                  ext_oneapi_native_assert};
   if (!detail::program_is_checked) all.push_back(usm_system_allocations);
   return all;
 }
@@ -118,6 +135,9 @@ std::uint32_t max_clock_frequency::answer() {
 std::string name::answer() { return detail::cpu_device().info().name; }
 std::string vendor::answer() { return "heddle"; }
 std::string version::answer() { return HEDDLE_VERSION_TEXT; }
+std::string opencl_c_version::answer() {
+  detail::throw_error(errc::invalid, "opencl_c_version is only for a device of OpenCL's");
+}
 std::string profile::answer() { return "FULL_PROFILE"; }
 sycl::platform platform::answer() { return {}; }
 sycl::device parent_device::answer() { detail::throw_error(errc::invalid, "this device is no sub-device"); }

@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <cstdlib>
 
 #include "runtime.hpp"
 
@@ -74,6 +75,7 @@ exception to_sycl(const heddle::error& error) {
 }
 
 void report_and_terminate(const exception_list& errors) {
+  constexpr int checker_status = 66;
   std::fflush(nullptr);
   for (const std::exception_ptr& error : errors) {
     try {
@@ -81,11 +83,12 @@ void report_and_terminate(const exception_list& errors) {
     } catch (const std::exception& e) {
       const std::string_view text = e.what();  // the checker has printed its reports in full
       const std::string shown{program_is_checked ? text.substr(0, text.find('\n')) : text};
-      std::fprintf(stderr, "heddle: a SYCL queue with no async_handler had this error: %s\n", shown.c_str());
+      std::fprintf(stderr, "heddle: nothing handled this asynchronous error: %s\n", shown.c_str());
     } catch (...) {
-      std::fputs("heddle: a SYCL queue with no async_handler had an error that is no std::exception\n", stderr);
+      std::fputs("heddle: nothing handled an asynchronous error, which is no std::exception\n", stderr);
     }
   }
+  if (program_is_checked) std::exit(checker_status);  // by way of the checker's summary
   std::terminate();
 }
 

@@ -4,7 +4,8 @@ namespace sycl {
 namespace {
 
 void require_no_command(const detail::submission& command) {
-  if (command.work || command.host_task) detail::throw_error(errc::invalid, "a command group holds only one command");
+  if (command.work || command.host_task || command.graph)
+    detail::throw_error(errc::invalid, "a command group holds only one command");
 }
 
 /// The bytes from `done` on that follow each other in memory.
@@ -24,8 +25,8 @@ void handler::depends_on(const std::vector<event>& earlier) {
   for (const event& e : earlier) depends_on(e);
 }
 
-void handler::require(detail::buffer_state* buffer, bool writes) {
-  if (buffer != nullptr) impl_.buffers.emplace_back(buffer->shared_from_this(), writes);
+void detail::require_buffer(handler& cgh, buffer_state* buffer, bool writes) {
+  if (buffer != nullptr) inside::of(cgh).buffers.emplace_back(buffer->shared_from_this(), writes);
 }
 
 void handler::adopt_command(detail::command* command) {
@@ -37,6 +38,12 @@ void handler::adopt_command(detail::command* command) {
 void handler::set_host_task(std::unique_ptr<heddle::detail::task> task) {
   require_no_command(*impl_.command);
   impl_.command->host_task = std::move(task);
+}
+
+void handler::ext_oneapi_graph(const detail::handle<const detail::executable_graph>& graph) {
+  require_no_command(*impl_.command);
+  impl_.command->graph = detail::inside::of(graph);
+  impl_.buffers.insert(impl_.buffers.end(), impl_.command->graph->buffers.begin(), impl_.command->graph->buffers.end());
 }
 
 void handler::ext_oneapi_barrier() { impl_.follows_all = impl_.precedes_all = true; }
@@ -58,6 +65,17 @@ void handler::memset(void* destination, int value, std::size_t bytes) {
   fill(destination, static_cast<unsigned char>(value), bytes);
 }
 
+void handler::ext_oneapi_memcpy2d(void* destination, std::size_t destination_pitch, const void* source,
+                                  std::size_t source_pitch, std::size_t width, std::size_t height) {
+  copy_bytes(detail::rows_at<std::byte>(destination, destination_pitch, width, height),
+             detail::rows_at<std::byte>(source, source_pitch, width, height), nullptr);
+}
+
+void handler::ext_oneapi_memset2d(void* destination, std::size_t pitch, int value, std::size_t width,
+                                  std::size_t height) {
+  ext_oneapi_fill2d(destination, pitch, static_cast<unsigned char>(value), width, height);
+}
+
 void handler::copy_bytes(const detail::byte_view& to, const detail::byte_view& from,
                          std::shared_ptr<const void> keep_alive) {
   if (to.size() < from.size())
@@ -74,7 +92,7 @@ void handler::copy_bytes(const detail::byte_view& to, const detail::byte_view& f
 }
 
 void handler::update_host(detail::buffer_state* buffer) {
-  require(buffer, false);
+  detail::require_buffer(*this, buffer, false);
   host_task([buffer] {
     if (buffer != nullptr) buffer->update_host();
   });

@@ -17,14 +17,10 @@ queue::queue(const device&, const context& shared, const async_handler& handler,
     : handle{detail::make_waiting_state<detail::queue_state>(shared, handler, properties)},
       with_properties{properties} {}
 
-const context& queue::default_context() {
-  static const auto* const instance = new context;
-  return *instance;
-}
-
 context queue::get_context() const { return impl_->shared; }
 
 void queue::wait() const {
+  if (!impl_->recording.expired()) detail::throw_error(errc::invalid, "a queue cannot wait while it records a graph");
   for (const auto& end : impl_->ends()) detail::wait_for(*end);
 }
 
@@ -43,7 +39,7 @@ event queue::submit_erased(void (*call)(void*, handler&), void* describe) const 
   detail::command_group group;
   auto cgh = detail::inside::make<handler>(group);
   call(describe, cgh);
-  detail::schedule(impl_, group);
+  if (!detail::record(*impl_, group)) detail::schedule(impl_, group);
   return detail::inside::make<event>(group.command);
 }
 
@@ -61,6 +57,24 @@ event queue::prefetch(const void* data, std::size_t bytes, const detail::depende
 
 event queue::mem_advise(const void* data, std::size_t bytes, int advice, const detail::dependencies& after) const {
   return submit_after(after, [&](handler& cgh) { cgh.mem_advise(data, bytes, advice); });
+}
+
+event queue::ext_oneapi_memcpy2d(void* destination, std::size_t destination_pitch, const void* source,
+                                 std::size_t source_pitch, std::size_t width, std::size_t height,
+                                 const detail::dependencies& after) const {
+  return submit_after(after, [&](handler& cgh) {
+    cgh.ext_oneapi_memcpy2d(destination, destination_pitch, source, source_pitch, width, height);
+  });
+}
+
+event queue::ext_oneapi_memset2d(void* destination, std::size_t pitch, int value, std::size_t width, std::size_t height,
+                                 const detail::dependencies& after) const {
+  return ext_oneapi_fill2d(destination, pitch, static_cast<unsigned char>(value), width, height, after);
+}
+
+event queue::ext_oneapi_graph(const detail::handle<const detail::executable_graph>& graph,
+                              const detail::dependencies& after) const {
+  return submit_after(after, [&](handler& cgh) { cgh.ext_oneapi_graph(graph); });
 }
 
 event queue::ext_oneapi_submit_barrier() const {

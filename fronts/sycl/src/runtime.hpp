@@ -30,7 +30,7 @@ private:
   exception_list errors_;
 };
 
-/// The handler of a queue that has none.
+/// The handler of a queue that has none. It ends the program.
 [[noreturn]] void report_and_terminate(const exception_list& errors);
 
 struct context_state {
@@ -49,7 +49,10 @@ std::shared_ptr<T> make_waiting_state(Args&&... args) {
           }};
 }
 
-/// A command group on its way, or a host accessor that commands wait for. The scheduler's lock guards it.
+struct graph_recording;
+
+/// A command group on its way, a graph's node, or a host accessor that commands wait for. The scheduler's lock guards
+/// it.
 struct submission {
   using list = std::vector<std::shared_ptr<submission>>;
 
@@ -57,8 +60,13 @@ struct submission {
   std::shared_ptr<queue_state> owner;
   list after;
   std::unique_ptr<command> work;
-  std::unique_ptr<heddle::detail::task> host_task;
+  std::shared_ptr<heddle::detail::task> host_task;
+  std::shared_ptr<const executable_graph> graph;
   std::vector<std::shared_ptr<stream_log>> streams;
+  std::shared_ptr<const constant_table> constants;
+
+  bool is_node = false;
+  std::weak_ptr<graph_recording> recording;  ///< that made it a node
 
   bool is_dispatched = false;
   bool may_stall = false;  ///< whether it is, or comes after, a host task, which may wait for the program
@@ -102,10 +110,19 @@ private:
   std::byte* data_ = nullptr;
 };
 
+/// Buffers, and whether each is written.
+using buffer_list = std::vector<std::pair<std::shared_ptr<buffer_state>, bool>>;
+
+struct executable_graph {
+  submission::list nodes;  ///< in the order in which they run
+  buffer_list buffers;
+  mutable std::shared_ptr<submission> last_run;  ///< the scheduler's lock guards it
+};
+
 /// What a handler has gathered.
 struct command_group {
   std::shared_ptr<submission> command = std::make_shared<submission>();
-  std::vector<std::pair<std::shared_ptr<buffer_state>, bool>> buffers;  ///< and whether it writes them
+  buffer_list buffers;
   std::size_t local_bytes = 0;
   bool follows_all = false;   ///< of its queue's earlier commands
   bool precedes_all = false;  ///< of the later ones

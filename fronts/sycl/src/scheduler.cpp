@@ -3,6 +3,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdio>
+#include <cstdlib>
 
 namespace sycl::detail {
 
@@ -14,6 +15,9 @@ namespace {
 
 /// Of an out-of-order queue, for the checker's sake.
 constexpr std::size_t most_checked_lanes = 8;
+
+/// A wait that a host accessor prolongs is most often for ever. After so long, it says why.
+constexpr std::chrono::seconds patience{5};
 
 /// Never destroyed, as static queues and buffers may need it.
 struct scheduler {
@@ -58,7 +62,7 @@ queue_state::lane& lane_for(queue_state& queue, const submission& command) {
   return lanes.emplace_back(queue_state::lane{heddle::queue{cpu_device()}, ++scheduler::get().lanes_made, {}, {}});
 }
 
-void run_host_task(std::unique_ptr<heddle::detail::task> task, error_log& errors) {
+void run_host_task(std::shared_ptr<heddle::detail::task> task, error_log& errors) {
   inside_host_task = true;
   try {
     task->run();
@@ -69,24 +73,36 @@ void run_host_task(std::unique_ptr<heddle::detail::task> task, error_log& errors
   inside_host_task = false;
 }
 
+bool has_host_task(const std::shared_ptr<submission>& command) {
+  return command->host_task || (command->graph && std::ranges::any_of(command->graph->nodes, has_host_task));
+}
+
+void enqueue_work(const heddle::queue& q, submission& command, const std::shared_ptr<error_log>& errors) {
+  if (command.work) command.work->enqueue(q);
+  if (command.host_task) {
+    q.host_task([task = command.is_node ? command.host_task : std::move(command.host_task), errors]() mutable {
+      run_host_task(std::move(task), *errors);
+    });
+  }
+  if (command.graph) {
+    for (const auto& node : command.graph->nodes) enqueue_work(q, *node, errors);
+  }
+  if (command.constants) q.host_task([kept_alive = command.constants] {});
+  for (const auto& log : command.streams) q.host_task([log] { print_stream(*log); });
+}
+
 void enqueue(const heddle::queue& q, const std::shared_ptr<submission>& command) {
   const auto note_time = [&](int index) {
     if (command->times) q.host_task([command, index] { (*command->times)[index] = nanoseconds_now(); });
   };
   note_time(info::event_profiling::command_start::index);
-  if (command->work) command->work->enqueue(q);
-  if (command->host_task) {
-    q.host_task([task = std::move(command->host_task), errors = command->owner->errors]() mutable {
-      run_host_task(std::move(task), *errors);
-    });
-  }
+  enqueue_work(q, *command, command->owner->errors);
   note_time(info::event_profiling::command_end::index);
-  for (const auto& log : command->streams) q.host_task([log] { print_stream(*log); });
 }
 
 /// A command that heddle refuses counts as done, with an asynchronous error.
 void dispatch(const std::shared_ptr<submission>& command) {
-  command->may_stall = command->host_task || std::ranges::any_of(command->after, is_stalled);
+  command->may_stall = has_host_task(command) || std::ranges::any_of(command->after, is_stalled);
   try {
     queue_state::lane& lane = lane_for(*command->owner, *command);
     for (const auto& earlier : command->after) {
@@ -107,7 +123,9 @@ void dispatch(const std::shared_ptr<submission>& command) {
 void retire(submission& command) {
   command.after.clear();
   command.work.reset();
+  command.graph.reset();
   command.streams.clear();
+  command.constants.reset();
   command.owner.reset();
 }
 
@@ -161,6 +179,18 @@ void release_hold(submission& hold) {
   for (const auto& command : started) retire(*command);
 }
 
+/// A program that never destroys its queues must not pass the checker for that reason.
+void report_errors_of_remaining_queues() {
+  if (!program_is_checked || inside_host_task) return;
+  wait_for_all_queues();
+  std::unique_lock lock{scheduler::get().mutex};
+  const std::vector<queue_state*> remaining = scheduler::get().queues;
+  lock.unlock();
+  for (queue_state* const queue : remaining) {
+    if (const exception_list found = queue->take_errors(); found.size() != 0) report_and_terminate(found);
+  }
+}
+
 }  // namespace
 
 void schedule(const std::shared_ptr<queue_state>& queue, command_group& group) {
@@ -175,6 +205,9 @@ void schedule(const std::shared_ptr<queue_state>& queue, command_group& group) {
   for (const auto& [buffer, writes] : group.buffers) {
     append(command->after, buffer->uses.host_writes);
     if (writes) append(command->after, buffer->uses.host_reads);
+  }
+  if (command->graph) {  // its runs follow each other
+    if (auto last = std::exchange(command->graph->last_run, command)) command->after.push_back(std::move(last));
   }
   if (group.follows_all) append(command->after, ends_of(*queue));
   if (queue->barrier) command->after.push_back(queue->barrier);
@@ -192,7 +225,12 @@ void wait_for(submission& command) {
   scheduler& all = scheduler::get();
   {
     std::unique_lock lock{all.mutex};
-    all.dispatched.wait(lock, [&] { return command.is_dispatched; });
+    const auto is_dispatched = [&] { return command.is_dispatched; };
+    if (!all.dispatched.wait_for(lock, patience, is_dispatched)) {
+      std::fputs("heddle: waiting for a command that cannot start until a host_accessor of its buffer is destroyed\n",
+                 stderr);
+      all.dispatched.wait(lock, is_dispatched);
+    }
   }
   try {
     command.end.wait();
@@ -253,6 +291,7 @@ queue_state::queue_state(context shared, async_handler handler, const property_l
     throw to_sycl(error);
   }
   all.queues.push_back(this);
+  [[maybe_unused]] static const int once = std::atexit(report_errors_of_remaining_queues);
 }
 
 /// As SYCL asks, it does not wait for a host task.
@@ -264,7 +303,9 @@ queue_state::~queue_state() {
   try {
     throw_asynchronous();
   } catch (...) {  // a handler that rethrows has nobody to throw to
-    std::fputs("heddle: a queue ended with an error that its handler threw again\n", stderr);
+    exception_list thrown;
+    inside::of(thrown).push_back(std::current_exception());
+    report_and_terminate(thrown);
   }
   const std::lock_guard lock{all.mutex};
   std::erase(all.queues, this);
@@ -279,7 +320,7 @@ submission::list queue_state::ends() const {
   return ends_of(*this);
 }
 
-void queue_state::throw_asynchronous() {
+exception_list queue_state::take_errors() {
   std::vector<heddle::queue> idle;
   if (!inside_host_task) {  // only a wait gives heddle's faults
     const std::lock_guard lock{scheduler::get().mutex};
@@ -295,7 +336,11 @@ void queue_state::throw_asynchronous() {
       errors->add(std::make_exception_ptr(to_sycl(error)));
     }
   }
-  const exception_list found = errors->take();
+  return errors->take();
+}
+
+void queue_state::throw_asynchronous() {
+  const exception_list found = take_errors();
   if (found.size() != 0) (handler ? handler : async_handler{report_and_terminate})(found);
 }
 

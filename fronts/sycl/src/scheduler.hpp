@@ -26,12 +26,15 @@ public:
 
   /// Its commands after which nothing else of its own is known to come.
   submission::list ends() const;
+  /// Its errors so far, which it then forgets.
+  exception_list take_errors();
   void throw_asynchronous();
 
   const context shared;
   const async_handler handler;
   const bool is_in_order, is_profiled;
   const std::shared_ptr<error_log> errors = std::make_shared<error_log>();
+  std::weak_ptr<graph_recording> recording;
 
   // The scheduler's lock guards these.
   std::vector<lane> lanes;
@@ -39,6 +42,8 @@ public:
   std::size_t turn = 0;
 };
 
+/// If the queue is recording a graph, makes the command a node of that, and says so.
+bool record(queue_state& queue, const command_group& group);
 void schedule(const std::shared_ptr<queue_state>& queue, command_group& group);
 
 void wait_for(submission& command);

@@ -111,6 +111,8 @@ void print_stream(stream_log& log) {
   if (log.overflowed || text.size() > log.total_bytes) {
     std::fprintf(stderr, "heddle: a sycl::stream's output was cut at its size, %zu bytes\n", log.total_bytes);
   }
+  log.size = 0;  // a graph runs its kernel again
+  log.overflowed = false;
 }
 
 }  // namespace detail

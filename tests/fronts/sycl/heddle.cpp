@@ -156,3 +156,28 @@ TEST_F(sycl_on_heddle, rounds_to_floats_as_told_and_swaps_by_swizzle) {
   EXPECT_TRUE(sycl::all(inward == sycl::float2(big + 2, -big - 2) && up == sycl::float2(big + 4, -big - 2)));
   EXPECT_EQ((sycl::vec<float, 1>{1e6f}.convert<sycl::half, sycl::rounding_mode::rtn>()[0]), 65504);
 }
+
+TEST_F(sycl_on_heddle, has_the_sub_group_members_of_earlier_dpcpp) {
+  auto x = make<int>(16);
+  std::iota(x.begin(), x.end(), 0);
+  namespace ext = sycl::ext::oneapi::experimental;
+  const ext::launch_config config{sycl::nd_range<1>{8, 8}, ext::properties{ext::sub_group_size<8>}};
+  ext::submit(q, [&](sycl::handler& cgh) {
+    const ext::work_group_memory<int[]> staged{8, cgh};
+    ext::nd_launch(cgh, config, [staged, p = x.data()](auto& it) {
+      const sycl::sub_group sg = it.get_sub_group();
+      const sycl::int2 own = sg.load<2>(p);
+      staged[it.get_local_id(0)] = sycl::reduce_over_group(sg, own, sycl::maximum<>{}).y();
+      sg.store(p, sycl::int2{sg.shuffle_xor(own.x(), 1), sg.shuffle(own.y(), 2) + staged[it.get_local_id(0)]});
+    });
+  });
+  q.wait();
+  for (int i = 0; i < 16; ++i) EXPECT_EQ(x[i], i < 8 ? i ^ 1 : 10 + 15);
+}
+
+TEST_F(sycl_on_heddle, refuses_a_graph_with_a_cycle) {
+  sycl::ext::oneapi::experimental::command_graph graph{q};
+  const auto a = graph.add(), b = graph.add({a});
+  graph.make_edge(b, a);
+  EXPECT_EQ(code_of([&] { graph.finalize(); }), sycl::errc::invalid);
+}

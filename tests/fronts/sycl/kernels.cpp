@@ -2,6 +2,9 @@
 
 using sycl_kernels = sycl_test;
 
+constexpr sycl::specialization_id<int> offset_id{7};
+constexpr sycl::specialization_id<std::array<int, 3>> weights_id;
+
 TEST_F(sycl_kernels, know_their_place_in_three_dimensions) {
   const sycl::nd_range<3> items{{4, 6, 10}, {2, 3, 5}};
   auto flat = make<std::size_t>(240), grouped = make<std::size_t>(240);
@@ -176,4 +179,34 @@ TEST_F(sycl_kernels, print_each_item_s_statement_whole) {
   for (const char* line : {"item {0} 1.5 -1, 2 fa\n", "item {1} 1.5 -1, 2 fb\n", "item {2} 1.5 -1, 2 fc\n"}) {
     EXPECT_NE(printed.find(line), std::string::npos) << printed;
   }
+}
+
+TEST_F(sycl_kernels, read_their_own_command_group_s_specialization_constants) {
+  auto out = make<int>(7);
+  int* const y = out.data();
+  q.submit([&](sycl::handler& cgh) {
+    cgh.set_specialization_constant<offset_id>(1);
+    cgh.set_specialization_constant<weights_id>({2, 3, 5});
+    cgh.set_specialization_constant<offset_id>(100 * cgh.get_specialization_constant<offset_id>());
+    cgh.parallel_for(sycl::nd_range<1>{6, 3}, [=](sycl::nd_item<1> it, sycl::kernel_handler constants) {
+      y[it.get_global_id(0)] = constants.get_specialization_constant<offset_id>() +
+                               constants.get_specialization_constant<weights_id>()[it.get_local_id(0)];
+    });
+  });
+  q.submit([&](sycl::handler& cgh) {
+    cgh.single_task([=](sycl::kernel_handler constants) { y[6] = constants.get_specialization_constant<offset_id>(); });
+  });
+  q.wait();
+  EXPECT_TRUE(std::ranges::equal(out, std::array{102, 103, 105, 102, 103, 105, 7}));
+}
+
+TEST_F(sycl_kernels, reduce_pairs_which_are_not_trivially_copyable) {
+  using located = std::pair<int, int>;
+  const auto in = random_ints(77, 0, 999);
+  auto least = make<located>(1, {INT_MAX, 0});
+  q.parallel_for(sycl::range{in.size()}, sycl::reduction(least.data(), least[0], sycl::minimum<located>{}),
+                 [x = in.data()](sycl::id<1> i, auto& found) { found.combine({x[i], static_cast<int>(i)}); })
+      .wait();
+  const auto expected = std::ranges::min_element(in);
+  EXPECT_EQ(least[0], located(*expected, expected - in.begin()));
 }

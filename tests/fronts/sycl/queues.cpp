@@ -107,3 +107,38 @@ TEST_F(sycl_queues, refuse_a_bad_nd_range_and_go_on) {
   q.wait();
   EXPECT_EQ(std::ranges::count(x, 1), 12);
 }
+
+TEST_F(sycl_queues, copy_and_fill_rows_with_a_pitch) {
+  auto from = make<int>(12), to = make<int>(10, -1);
+  std::iota(from.begin(), from.end(), 0);
+  const sycl::event filled = q.ext_oneapi_fill2d(from.data() + 1, 4, 99, 1, 3);
+  q.ext_oneapi_copy2d(from.data(), 4, to.data(), 5, 3, 2, filled).wait();
+  EXPECT_TRUE(std::ranges::equal(to, std::array{0, 99, 2, -1, -1, 4, 99, 6, -1, -1}));
+  EXPECT_EQ(code_of([&] { q.ext_oneapi_memset2d(to.data(), 2, 0, 3, 1); }), sycl::errc::invalid);
+}
+
+TEST_F(sycl_queues, run_a_graph_that_was_recorded_or_built_any_number_of_times) {
+  namespace ext = sycl::ext::oneapi::experimental;
+  auto value = make<int>(1, 1);
+  const auto append = [x = value.data()](int digit) {
+    return [=](sycl::handler& cgh) { cgh.single_task([=] { *x = *x * 10 + digit; }); };
+  };
+  ext::command_graph recorded{q.get_context(), q.get_device()}, built{q.get_context(), q.get_device()};
+  recorded.begin_recording(q);
+  const sycl::event first = q.submit(append(2));
+  q.submit([&](sycl::handler& cgh) {
+    cgh.depends_on(first);
+    cgh.host_task([x = value.data()] { *x = *x * 10 + 3; });
+  });
+  EXPECT_EQ(code_of([&] { q.wait(); }), sycl::errc::invalid);
+  recorded.end_recording();
+  ext::node later = built.add(append(5)), earlier = built.add(append(4));
+  built.make_edge(earlier, later);
+  built.add(append(6), {ext::property::node::depends_on(later)});
+  EXPECT_EQ(value[0], 1);
+
+  const auto twice = recorded.finalize();
+  q.ext_oneapi_graph(twice);
+  q.ext_oneapi_graph(built.finalize(), q.ext_oneapi_graph(twice)).wait();
+  EXPECT_EQ(value[0], 12323456);
+}

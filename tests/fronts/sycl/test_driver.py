@@ -35,19 +35,18 @@ class Driver(unittest.TestCase):
         self.build("-fsycl", "--check", PROGRAM)
         clean, racy = self.run_in_folder("./a.out"), self.run_in_folder("./a.out", "racy")
         self.assertEqual((clean.returncode, clean.stdout, clean.stderr), (0, "8 7 6 5 4 3 2 1 ", ""))
-        self.assertNotEqual(racy.returncode, 0)
-        self.assertRegex(racy.stderr, r"(?s)data race in kernel \S*reverse.*program\.cpp:15")
+        self.assertEqual(racy.returncode, 66)
+        self.assertRegex(racy.stderr, r"(?s)data race in kernel \S*reverse, launched at \S*program\.cpp:10.*program\.cpp:15.*summary")
 
     def test_names_what_is_left_out(self) -> None:
         (self.folder / "left_out.cpp").write_text("""#include <sycl/sycl.hpp>
             void f(sycl::queue q) {
               sycl::unsampled_image<2> picture;
-              constexpr sycl::specialization_id<int> constant;
               sycl::get_native<sycl::backend::opencl>(q);
               q.submit([](sycl::handler& cgh) { cgh.host_task([](sycl::interop_handle) {}); });
             }""")
         errors = self.run_in_folder(DRIVER, "-fsycl", "-fsyntax-only", "left_out.cpp").stderr
-        for name in "unsampled_image", "specialization_id", "get_native", "interop_handle":
+        for name in "unsampled_image", "get_native", "interop_handle":
             self.assertIn(f"heddle: {name} is not supported", errors)
 
     def test_the_header_is_only_for_those_who_ask(self) -> None:

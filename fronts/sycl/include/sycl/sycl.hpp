@@ -32,19 +32,24 @@
 #include <sycl/ext/oneapi/device_global.hpp>
 #include <sycl/ext/oneapi/experimental/bfloat16_math.hpp>
 #include <sycl/ext/oneapi/experimental/builtins.hpp>
+#include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
+#include <sycl/ext/oneapi/experimental/graph.hpp>
 #include <sycl/ext/oneapi/experimental/group_load_store.hpp>
 #include <sycl/ext/oneapi/experimental/non_uniform_groups.hpp>
 #include <sycl/ext/oneapi/experimental/root_group.hpp>
+#include <sycl/ext/oneapi/experimental/work_group_memory.hpp>
 #include <sycl/ext/oneapi/free_function_queries.hpp>
 #include <sycl/ext/oneapi/group_local_memory.hpp>
 #include <sycl/ext/oneapi/matrix/matrix.hpp>
 #include <sycl/ext/oneapi/sub_group_mask.hpp>
 #include <sycl/host/accessor.hpp>
+#include <sycl/host/kernel_bundle.hpp>
 #include <sycl/host/unsupported.hpp>
 #include <sycl/host/usm.hpp>
 #include <sycl/kernel/group_algorithms.hpp>
 #include <sycl/kernel/local_accessor.hpp>
 #include <sycl/kernel/stream.hpp>
+#include <sycl/legacy.hpp>
 #include <sycl/numeric/aliases.hpp>
 #include <sycl/numeric/geometric.hpp>
 #include <sycl/numeric/integer.hpp>
@@ -63,11 +68,5 @@ HEDDLE_DETAIL_SYCL_EACH_HIDDEN(pop_macro)
 namespace sycl {
 
 using std::bit_cast;
-
-/// DPC++'s earlier homes of these names.
-namespace ext::oneapi {
-using sycl::bit_and, sycl::bit_or, sycl::bit_xor, sycl::maximum, sycl::minimum, sycl::multiplies, sycl::plus,
-    sycl::sub_group;
-}  // namespace ext::oneapi
 
 }  // namespace sycl

@@ -1,6 +1,7 @@
 // The operators of reductions and scans, which are heddle's, and their identities.
 #pragma once
 
+#include <complex>
 #include <functional>
 #include <heddle/core/operators.hpp>
 #include <sycl/numeric/elementwise.hpp>
@@ -57,6 +58,24 @@ struct identity_of<Op, T> {
   static constexpr T value =
       T(static_cast<scalar_of<T>>(heddle::known_identity_v<operator_family<Op>, working_type<scalar_of<T>>>));
 };
+
+/// As in DPC++, complex numbers can be summed.
+template <class Op, class T>
+  requires std::same_as<operator_family<Op>, plus<>>
+struct identity_of<Op, std::complex<T>> {
+  static constexpr std::complex<T> value{};
+};
+
+/// `op(a, b)` as a T. A minimum or maximum of vectors is taken element by element.
+template <class T, class Op>
+HEDDLE_FN inline T apply_operator(const Op& op, const T& a, const T& b) {
+  using family = operator_family<Op>;
+  if constexpr (vector<T> && (std::same_as<family, minimum<>> || std::same_as<family, maximum<>>)) {
+    return for_elements<scalar_of<T>, scalar_of<T>>(family{}, a, b);
+  } else {
+    return static_cast<T>(op(a, b));
+  }
+}
 
 template <class Op, class T>
 concept has_identity = requires { identity_of<Op, std::remove_cv_t<T>>::value; };

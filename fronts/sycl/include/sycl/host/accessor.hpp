@@ -180,7 +180,8 @@ class host_accessor : public detail::buffer_access<host_accessor<T, N, Mode>, T,
 
 public:
   host_accessor() = default;
-  HEDDLE_DETAIL_CONSTRUCTORS(host_accessor, Mode != access_mode::read, )
+  HEDDLE_DETAIL_CONSTRUCTORS(host_accessor, nullptr, )
+  HEDDLE_DETAIL_CONSTRUCTORS(host_accessor, &cgh, , handler& cgh)  // DPC++'s, for a host task
 
   template <class U, access_mode OtherMode>
     requires(Mode == access_mode::read && std::same_as<const U, const T>)
@@ -196,8 +197,10 @@ private:
   template <class, int, access_mode>
   friend class host_accessor;
 
-  host_accessor(const window& part, const property_list& properties, bool writes)
-      : base{part, properties}, hold_{detail::hold_for_host(*part.buffer, writes)} {}
+  host_accessor(const window& part, const property_list& properties, handler* cgh) : base{part, properties} {
+    if (cgh != nullptr) detail::require_buffer(*cgh, part.buffer, Mode != access_mode::read);
+    else hold_ = detail::hold_for_host(*part.buffer, Mode != access_mode::read);
+  }
 
   std::shared_ptr<void> hold_;
 };
@@ -221,10 +224,18 @@ host_accessor(buffer<T, N, Allocator>&, Args&&...)
     -> host_accessor<T, N, detail::deduced<T, std::remove_cvref_t<Args>...>::mode>;
 
 // Braces around the properties deduce nothing, so those calls need guides of their own.
-template <class T, int N, class Allocator, access_mode Mode, target Target>
-accessor(buffer<T, N, Allocator>&, handler&, mode_target_tag_t<Mode, Target>, const property_list&)
-    -> accessor<T, N, Mode, Target>;
-template <class T, int N, class Allocator, access_mode Mode>
-host_accessor(buffer<T, N, Allocator>&, mode_tag_t<Mode>, const property_list&) -> host_accessor<T, N, Mode>;
+#define HEDDLE_DETAIL_GUIDES(...)                                                                                 \
+  template <class T, int N, class Allocator>                                                                      \
+  accessor(buffer<T, N, Allocator>&, handler& __VA_ARGS__, const property_list&) -> accessor<T, N>;               \
+  template <class T, int N, class Allocator, access_mode Mode, target Target>                                     \
+  accessor(buffer<T, N, Allocator>&, handler& __VA_ARGS__, mode_target_tag_t<Mode, Target>, const property_list&) \
+      -> accessor<T, N, Mode, Target>;                                                                            \
+  template <class T, int N, class Allocator, access_mode Mode>                                                    \
+  host_accessor(buffer<T, N, Allocator>& __VA_ARGS__, mode_tag_t<Mode>, const property_list&)                     \
+      -> host_accessor<T, N, Mode>;
+HEDDLE_DETAIL_GUIDES()
+HEDDLE_DETAIL_GUIDES(, range<N>)
+HEDDLE_DETAIL_GUIDES(, range<N>, id<N>)
+#undef HEDDLE_DETAIL_GUIDES
 
 }  // namespace sycl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <sycl/host/handler.hpp>
 
 namespace sycl {
@@ -143,7 +144,8 @@ public:
       detail::set_final_data(*impl_, [destination, first = first_byte_, count = size()](const std::byte* data) {
         const auto* const elements = reinterpret_cast<const T*>(data + first);
         if constexpr (requires { destination.lock(); }) {
-          if (const auto owner = destination.lock()) std::copy_n(elements, count, owner.get());
+          if (const auto owner = destination.lock())
+            std::memcpy(static_cast<void*>(owner.get()), elements, count * sizeof(T));
         } else if constexpr (std::is_pointer_v<Destination>) {
           if (destination != nullptr && destination != elements) std::copy_n(elements, count, destination);
         } else {

@@ -6,11 +6,19 @@
 #include <tuple>
 
 namespace sycl {
+
+enum class bundle_state { input, object, executable };
+template <bundle_state>
+class kernel_bundle;
+
 namespace detail {
 
 class buffer_state;
+struct executable_graph;
 struct command_group;
 struct stream_log;
+
+void require_buffer(handler& cgh, buffer_state* buffer, bool writes);
 
 /// What a command does once its turn has come: it puts work in one of heddle's queues.
 class command {
@@ -34,6 +42,12 @@ using byte_view = heddle::view<std::byte, 3>;
 
 inline byte_view bytes_at(const void* data, std::size_t count) {
   return {static_cast<std::byte*>(const_cast<void*>(data)), {1, 1, count}};
+}
+
+template <class T>
+heddle::view<T, 3> rows_at(const void* data, std::size_t pitch, std::size_t width, std::size_t height) {
+  if (width > pitch) throw_error(errc::invalid, "the rows of this copy or fill are wider than their pitch");
+  return {static_cast<T*>(const_cast<void*>(data)), {1, height, width}, {1, height, pitch}};
 }
 
 template <class T>
@@ -89,17 +103,38 @@ public:
 
   template <detail::buffer_accessor Accessor>
   void require(const Accessor& accessor) {
-    require(detail::inside::of(accessor).buffer, Accessor::mode != access_mode::read);
+    detail::require_buffer(*this, detail::inside::of(accessor).buffer, Accessor::mode != access_mode::read);
   }
+
+  template <auto& Id>
+  void set_specialization_constant(const detail::constant_type<Id>& value) {
+    set_constant(&Id, std::make_shared<detail::constant_type<Id>>(value));
+  }
+  template <auto& Id>
+  detail::constant_type<Id> get_specialization_constant() const {
+    return constants().get_specialization_constant<Id>();
+  }
+
+  /// A program's kernels are all part of it, so this changes nothing.
+  template <bundle_state State>
+  void use_kernel_bundle(const kernel_bundle<State>&) {}
 
   template <class Name = void, class Kernel>
   void single_task(const Kernel& kernel) {
-    const auto once = [kernel](id<1>) HEDDLE_DETAIL_FLATTEN { kernel(); };
-    parallel_for<std::conditional_t<std::is_void_v<Name>, Kernel, Name>>(range<1>{1}, once);
+    static_assert(detail::kernel_taking<Kernel>, "heddle: a single task is not mutable, and takes no item");
+    const auto once = [kernel](id<1>, [[maybe_unused]] kernel_handler constants) HEDDLE_DETAIL_FLATTEN {
+      if constexpr (std::is_invocable_v<const Kernel&>) kernel();
+      else if constexpr (detail::kernel_taking<Kernel>) kernel(constants);
+    };
+    parallel_for<detail::name_or<Name, Kernel>>(range<1>{1}, once);
+  }
+  template <class Name = void, class... Values, class Kernel>
+  void single_task(const ext::oneapi::experimental::properties<Values...>&, const Kernel& kernel) {
+    single_task<Name>(kernel);
   }
 
-  // `rest` is a list of properties or any number of reductions, and then the kernel. Three overloads let a number or
-  // braces stand for a range.
+  // `rest` is a list of properties, if any, then any number of reductions, and then the kernel. Three overloads let a
+  // number or braces stand for a range.
   template <class Name = void, class... Rest>
   void parallel_for(range<1> items, const Rest&... rest) {
     launch<Name>(items, rest...);
@@ -122,7 +157,7 @@ public:
     const nd_range<N> items{groups * size, size};
     const detail::kernel_resources resources = prepare(items, detail::native_width);
     const detail::hierarchical_kernel<N, Kernel> body{
-        detail::shipped{kernel}, detail::native_shape<N>{detail::tuple_cast<heddle::range<N>>(size)}, resources};
+        on_device(kernel), detail::native_shape<N>{detail::tuple_cast<heddle::range<N>>(size)}, resources};
     set_command([=](const heddle::queue& q) { detail::launch_hierarchical<Name>(q, items, body); });
   }
   /// Its groups have one item.
@@ -184,6 +219,24 @@ public:
     update_host(detail::inside::of(accessor).buffer);
   }
 
+  // Rows of `width` elements, which lie a pitch of elements apart.
+  template <class T>
+  void ext_oneapi_copy2d(const T* source, std::size_t source_pitch, T* destination, std::size_t destination_pitch,
+                         std::size_t width, std::size_t height) {
+    ext_oneapi_memcpy2d(destination, destination_pitch * sizeof(T), source, source_pitch * sizeof(T), width * sizeof(T),
+                        height);
+  }
+  template <class T>
+  void ext_oneapi_fill2d(void* destination, std::size_t pitch, const T& value, std::size_t width, std::size_t height) {
+    using bits = detail::pattern<sizeof(T)>;
+    fill_view(detail::rows_at<bits>(destination, pitch, width, height), *reinterpret_cast<const bits*>(&value));
+  }
+  void ext_oneapi_memcpy2d(void* destination, std::size_t destination_pitch, const void* source,
+                           std::size_t source_pitch, std::size_t width, std::size_t height);
+  void ext_oneapi_memset2d(void* destination, std::size_t pitch, int value, std::size_t width, std::size_t height);
+
+  void ext_oneapi_graph(const detail::handle<const detail::executable_graph>& graph);
+
   /// Later commands of the queue wait for all earlier ones.
   void ext_oneapi_barrier();
   /// Later commands of the queue wait for `earlier`.
@@ -195,11 +248,11 @@ private:
 
   template <class Name, int N, class Kernel>
   void launch(const range<N>& items, const Kernel& kernel) {
-    launch_flat<Name>(detail::range_kernel<N, Kernel>{detail::shipped{kernel}, items});
+    launch_flat<Name>(detail::range_kernel<N, Kernel>{on_device(kernel), items});
   }
   template <class Name, int N, class Kernel>
   void launch(const range<N>& items, const id<N>& offset, const Kernel& kernel) {
-    launch_flat<Name>(detail::range_kernel<N, Kernel, true>{detail::shipped{kernel}, items, offset});
+    launch_flat<Name>(detail::range_kernel<N, Kernel, true>{on_device(kernel), items, offset});
   }
   template <class Name, int N, class Kernel, bool HasOffset>
   void launch_flat(const detail::range_kernel<N, Kernel, HasOffset>& body) {
@@ -217,27 +270,29 @@ private:
     });
   }
 
-  template <class Name, class Items, class... Values, class Kernel>
-  void launch(const Items& items, const ext::oneapi::experimental::properties<Values...>&, const Kernel& kernel) {
-    using described = detail::with_kernel_properties<Kernel, ext::oneapi::experimental::properties<Values...>>;
-    launch<std::conditional_t<std::is_void_v<Name>, Kernel, Name>>(items, described{kernel});
-  }
-
+  /// Brings the kernel ahead of the options, so that they can be deduced.
   template <class Name, class Items, class... Rest>
     requires(sizeof...(Rest) > 1)
   void launch(const Items& items, const Rest&... rest) {
     const std::tuple<const Rest&...> all{rest...};
     [&]<std::size_t... I>(std::index_sequence<I...>) {
-      launch_reducing<Name>(items, std::get<sizeof...(I)>(all), std::index_sequence<I...>{}, std::get<I>(all)...);
+      launch_with<Name>(items, std::get<sizeof...(I)>(all), std::get<I>(all)...);
     }(std::make_index_sequence<sizeof...(Rest) - 1>{});
   }
 
-  template <class Name, class Items, class Kernel, class Indices, class... Variables>
-  void launch_reducing(const Items& items, const Kernel& kernel, Indices, const Variables&... variables) {
-    const detail::reduction_set<Indices, Variables...> set{{variables}...};
+  template <class Name, class Items, class Kernel, class... Values, class... Variables>
+  void launch_with(const Items& items, const Kernel& kernel, const ext::oneapi::experimental::properties<Values...>&,
+                   const Variables&... variables) {
+    using described = detail::with_kernel_properties<Kernel, ext::oneapi::experimental::properties<Values...>>;
+    launch<detail::name_or<Name, Kernel>>(items, variables..., described{kernel});
+  }
+
+  template <class Name, class Items, class Kernel, class... Variables>
+  void launch_with(const Items& items, const Kernel& kernel, const Variables&... variables) {
+    const detail::reduction_set<std::index_sequence_for<Variables...>, Variables...> set{{variables}...};
     if constexpr (detail::index_tuple<Items>) {
       require_no_local_memory();
-      const detail::range_kernel<Items::dimensions, Kernel> body{detail::shipped{kernel}, items};
+      const detail::range_kernel<Items::dimensions, Kernel> body{on_device(kernel), items};
       set_command([=](const heddle::queue& q) { detail::launch_reducing<Name>(q, body, set); });
     } else {
       const auto body = bind<typename Variables::reducer_type...>(items, kernel);
@@ -245,13 +300,17 @@ private:
     }
   }
 
+  template <class Kernel>
+  detail::device_kernel<Kernel> on_device(const Kernel& kernel) const {
+    return {detail::bitwise_copy<Kernel>{kernel}, constants()};
+  }
+
   template <class... Reducers, int N, class Kernel>
   auto bind(const nd_range<N>& items, const Kernel& kernel) {
     auto width = detail::required_width<Kernel, nd_item<N>, Reducers...>();
     const detail::kernel_resources resources = prepare(items, width);
     if constexpr (detail::uses_root_sync<Kernel>) detail::require_root_groups(items.get_group_range().size());
-    return detail::nd_range_kernel<N, Kernel, decltype(width)>{detail::shipped{kernel}, items.get_offset(), resources,
-                                                               width};
+    return detail::nd_range_kernel<N, Kernel, decltype(width)>{on_device(kernel), items.get_offset(), resources, width};
   }
 
   template <int N>
@@ -280,7 +339,8 @@ private:
   detail::kernel_resources prepare(const heddle::detail::any_range& global, const heddle::detail::any_range& local,
                                    std::uint32_t width);
   void require_no_local_memory() const;
-  void require(detail::buffer_state* buffer, bool writes);
+  void set_constant(const void* id, const std::shared_ptr<const void>& value);
+  kernel_handler constants() const;
   void update_host(detail::buffer_state* buffer);
   void copy_bytes(const detail::byte_view& to, const detail::byte_view& from, std::shared_ptr<const void> keep_alive);
   void adopt_command(detail::command* command);

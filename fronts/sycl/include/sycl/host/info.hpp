@@ -39,6 +39,10 @@ enum class aspect {
   ext_oneapi_tangle_group,
   ext_oneapi_graph,
   ext_oneapi_limited_graph,
+  ext_oneapi_native_assert,
+  ext_intel_matrix,
+  ext_intel_pci_address,
+  ext_intel_device_info_uuid,
   ext_intel_device_id,
   ext_intel_gpu_eu_count,
   ext_intel_gpu_eu_simd_width,
@@ -103,6 +107,7 @@ HEDDLE_DETAIL_ASKED(vendor, std::string)
 HEDDLE_DETAIL_ASKED(version, std::string)
 using driver_version = version;
 using backend_version = version;
+HEDDLE_DETAIL_ASKED(opencl_c_version, std::string)
 HEDDLE_DETAIL_ASKED(profile, std::string)
 HEDDLE_DETAIL_ASKED(platform, sycl::platform)
 HEDDLE_DETAIL_ASKED(parent_device, sycl::device)
@@ -151,6 +156,9 @@ HEDDLE_DETAIL_CONSTANT(local_mem_type, info::local_mem_type, info::local_mem_typ
 HEDDLE_DETAIL_ASKED(local_mem_size, std::uint64_t)
 HEDDLE_DETAIL_CONSTANT(error_correction_support, bool, false)
 HEDDLE_DETAIL_CONSTANT(host_unified_memory, bool, true)
+HEDDLE_DETAIL_CONSTANT(usm_device_allocations, bool, true)
+using usm_host_allocations = usm_device_allocations;
+using usm_shared_allocations = usm_device_allocations;
 HEDDLE_DETAIL_ASKED(atomic_memory_order_capabilities, std::vector<memory_order>)
 HEDDLE_DETAIL_ASKED(atomic_memory_scope_capabilities, std::vector<memory_scope>)
 using atomic_fence_order_capabilities = atomic_memory_order_capabilities;
@@ -207,4 +215,13 @@ struct command_end { using return_type = std::uint64_t; static constexpr int ind
 #undef HEDDLE_DETAIL_CONSTANT
 
 }  // namespace info
+
+namespace ext::oneapi::experimental::info::device {
+template <int N>
+struct max_work_groups {
+  using return_type = id<N>;
+  static return_type answer() { return id<N>{} + INT32_MAX; }
+};
+}  // namespace ext::oneapi::experimental::info::device
+
 }  // namespace sycl

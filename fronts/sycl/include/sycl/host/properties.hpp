@@ -62,6 +62,12 @@ struct immediate_command_list : sycl::detail::flag_property<10> {};
 struct no_immediate_command_list : sycl::detail::flag_property<11> {};
 }  // namespace ext::intel::property::queue
 
+// Its promises for an accessor, likewise.
+namespace ext::oneapi {
+inline constexpr sycl::detail::flag_property<14> no_alias{};
+inline constexpr sycl::detail::flag_property<15> no_offset{};
+}  // namespace ext::oneapi
+
 inline constexpr property::no_init no_init{};
 
 template <class T>
@@ -76,5 +82,9 @@ public:
     flags_ = (0U | ... | Properties::flag);
   }
 };
+
+namespace ext::oneapi {
+using accessor_property_list = property_list;
+}
 
 }  // namespace sycl

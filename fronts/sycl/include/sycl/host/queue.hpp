@@ -37,7 +37,7 @@ public:
   explicit queue(const Choice& choice, const property_list& properties = {}) : queue{choice, nullptr, properties} {}
   template <detail::device_choice Choice>
   explicit queue(const Choice& choice, const async_handler& handler, const property_list& properties = {})
-      : queue{default_context(), choice, handler, properties} {}
+      : queue{platform{}.ext_oneapi_get_default_context(), choice, handler, properties} {}
   template <detail::device_choice Choice>
   explicit queue(const context& shared, const Choice& choice, const property_list& properties = {})
       : queue{shared, choice, nullptr, properties} {}
@@ -49,6 +49,7 @@ public:
   backend get_backend() const noexcept { return backend::heddle; }
   context get_context() const;
   device get_device() const { return {}; }
+  bool is_host() const { return false; }
   bool is_in_order() const { return has_property<property::queue::in_order>(); }
   template <class Descriptor>
   typename Descriptor::return_type get_info() const {
@@ -60,6 +61,8 @@ public:
   void wait_and_throw() const;
   void throw_asynchronous() const;
   bool ext_oneapi_empty() const;
+  /// Commands start unasked.
+  void ext_oneapi_prod() const {}
 
   template <class F>
   event submit(F describe) const {
@@ -74,11 +77,16 @@ public:
 
   template <class Name = void, class Kernel>
   event single_task(const Kernel& kernel) const {
-    return single_task<Name>({}, kernel);
+    return single_task<Name>(detail::dependencies{}, kernel);
   }
   template <class Name = void, class Kernel>
   event single_task(const detail::dependencies& after, const Kernel& kernel) const {
     return submit_after(after, [&](handler& cgh) { cgh.single_task<Name>(kernel); });
+  }
+
+  template <class Name = void, class... Values, class Kernel>
+  event single_task(const ext::oneapi::experimental::properties<Values...>&, const Kernel& kernel) const {
+    return single_task<Name>(kernel);
   }
 
 #define HEDDLE_DETAIL_PARALLEL_FOR(Items, ...)                                                    \
@@ -127,6 +135,26 @@ public:
     return submit([&](handler& cgh) { cgh.update_host(accessor); });
   }
 
+  template <class T>
+  event ext_oneapi_copy2d(const T* source, std::size_t source_pitch, T* destination, std::size_t destination_pitch,
+                          std::size_t width, std::size_t height, const detail::dependencies& after = {}) const {
+    return submit_after(after, [&](handler& cgh) {
+      cgh.ext_oneapi_copy2d(source, source_pitch, destination, destination_pitch, width, height);
+    });
+  }
+  template <class T>
+  event ext_oneapi_fill2d(void* destination, std::size_t pitch, const T& value, std::size_t width, std::size_t height,
+                          const detail::dependencies& after = {}) const {
+    return submit_after(after, [&](handler& cgh) { cgh.ext_oneapi_fill2d(destination, pitch, value, width, height); });
+  }
+  event ext_oneapi_memcpy2d(void* destination, std::size_t destination_pitch, const void* source,
+                            std::size_t source_pitch, std::size_t width, std::size_t height,
+                            const detail::dependencies& after = {}) const;
+  event ext_oneapi_memset2d(void* destination, std::size_t pitch, int value, std::size_t width, std::size_t height,
+                            const detail::dependencies& after = {}) const;
+
+  event ext_oneapi_graph(const detail::handle<const detail::executable_graph>& graph,
+                         const detail::dependencies& after = {}) const;
   event ext_oneapi_submit_barrier() const;
   event ext_oneapi_submit_barrier(const std::vector<event>& earlier) const;
 
@@ -134,7 +162,6 @@ private:
   friend detail::inside;
   queue(const device&, const context& shared, const async_handler& handler, const property_list& properties);
 
-  static const context& default_context();
   event submit_erased(void (*call)(void*, handler&), void* describe) const;
 
   template <class F>

@@ -31,7 +31,7 @@ HEDDLE_FN inline auto on_native(const Group& g, const F& f) {
 template <class T, class Op>
 HEDDLE_FN inline auto operator_for(const Op& op) {
   if constexpr (heddle::has_known_identity_v<operator_family<Op>, T>) return operator_family<Op>{};
-  else return [op](const T& a, const T& b) { return static_cast<T>(op(a, b)); };
+  else return [op](const T& a, const T& b) { return detail::apply_operator(op, a, b); };
 }
 
 /// The address of the element that a pointer, a multi_ptr or a contiguous iterator refers to.

@@ -18,15 +18,15 @@ namespace detail {
 
 template <class T, class Op>
 HEDDLE_FN inline void fold_into(T& partial, const T& x, const Op& op) {
-  partial = static_cast<T>(op(partial, x));
+  partial = detail::apply_operator(op, partial, x);
 }
 template <class T, class Op>
 HEDDLE_FN inline void fold_into(T& partial, const std::optional<T>& x, const Op& op) {
-  if (x) partial = static_cast<T>(op(partial, *x));
+  if (x) partial = detail::apply_operator(op, partial, *x);
 }
 template <class T, class Op>
 HEDDLE_FN inline void fold_into(std::optional<T>& partial, const T& x, const Op& op) {
-  partial = partial ? static_cast<T>(op(*partial, x)) : x;
+  partial = partial ? detail::apply_operator(op, *partial, x) : x;
 }
 template <class T, class Op>
 HEDDLE_FN inline void fold_into(std::optional<T>& partial, const std::optional<T>& x, const Op& op) {
@@ -80,6 +80,30 @@ private:
 
 namespace detail {
 
+/// Partial results that are trivially copyable, as heddle needs, even where SYCL only has them device copyable.
+template <class Partial, std::size_t Count>
+struct partials {
+  HEDDLE_FN Partial* data() { return reinterpret_cast<Partial*>(bytes); }
+  HEDDLE_FN const Partial* data() const { return reinterpret_cast<const Partial*>(bytes); }
+
+  alignas(Partial) std::byte bytes[Count * sizeof(Partial)];
+};
+template <heddle::concepts::device_copyable Partial, std::size_t Count>
+  requires std::is_default_constructible_v<Partial>
+struct partials<Partial, Count> {
+  HEDDLE_FN Partial* data() { return values; }
+  HEDDLE_FN const Partial* data() const { return values; }
+
+  Partial values[Count];
+};
+
+template <std::size_t Count, class Partial>
+HEDDLE_FN inline partials<Partial, Count> copies_of(const Partial& value) {
+  partials<Partial, Count> all{};
+  for (std::size_t i = 0; i < Count; ++i) ::new (static_cast<void*>(all.data() + i)) Partial(value);
+  return all;
+}
+
 /// What `reduction` gives: `Count` variables, and how to combine values into them.
 template <class T, class Op, int Dimensions, std::size_t Count, class Partial>
 struct reduction_variable {
@@ -89,30 +113,26 @@ struct reduction_variable {
   /// Whether it is one number with an operator that heddle knows, and so can combine in vector registers.
   static constexpr bool is_plain = Count == 1 && std::same_as<Partial, T> && !std::same_as<T, bool> &&
                                    heddle::has_known_identity_v<operator_family<Op>, T>;
-  struct totals {
-    Partial of[Count];
-  };
+  using totals = partials<Partial, Count>;
 
   T* variables;
   Op op;
-  Partial identity;
+  partials<Partial, 1> identity;
   bool starts_afresh;
 
-  HEDDLE_FN totals start() const {
-    totals all{};
-    for (Partial& partial : all.of) partial = identity;
-    return all;
+  HEDDLE_FN totals start() const { return copies_of<Count>(*identity.data()); }
+  HEDDLE_FN reducer_type reducer_for(totals& all) const {
+    return inside::make<reducer_type>(all.data(), op, *identity.data());
   }
-  HEDDLE_FN reducer_type reducer_for(totals& all) const { return inside::make<reducer_type>(all.of, op, identity); }
   HEDDLE_FN totals operator()(totals a, const totals& b) const {
-    for (std::size_t i = 0; i < Count; ++i) fold_into(a.of[i], b.of[i], op);
+    for (std::size_t i = 0; i < Count; ++i) fold_into(a.data()[i], b.data()[i], op);
     return a;
   }
 
   template <class Group>
   HEDDLE_FN totals over_group(const Group& g, const totals& own) const {
     if constexpr (is_plain) {
-      return {{heddle::reduce_over_group(g, own.of[0], operator_family<Op>{})}};
+      return {{heddle::reduce_over_group(g, *own.data(), operator_family<Op>{})}};
     } else {
       return heddle::reduce_over_group(g, own, *this);
     }
@@ -121,9 +141,9 @@ struct reduction_variable {
   HEDDLE_FN void store(const totals& all) const {
     for (std::size_t i = 0; i < Count; ++i) {
       if constexpr (std::same_as<Partial, T>) {
-        if (starts_afresh) variables[i] = identity;
+        if (starts_afresh) variables[i] = *identity.data();
       }
-      fold_into(variables[i], all.of[i], op);
+      fold_into(variables[i], all.data()[i], op);
     }
   }
 };
@@ -135,7 +155,7 @@ reduction_variable<T, Op, Dimensions, Count, Partial> reduction_of(T* variables,
   if (afresh && !std::same_as<Partial, T>) {
     throw_error(errc::invalid, "initialize_to_identity needs an identity, and this reduction has none");
   }
-  return {variables, op, identity, afresh};
+  return {variables, op, copies_of<1>(identity), afresh};
 }
 
 template <class Op, class T>

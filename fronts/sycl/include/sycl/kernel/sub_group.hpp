@@ -2,6 +2,7 @@
 
 #include <sycl/core/enums.hpp>
 #include <sycl/kernel/context.hpp>
+#include <sycl/numeric/vec.hpp>
 
 namespace sycl {
 namespace detail {
@@ -65,6 +66,35 @@ public:
     impl_.visit([](const auto& lanes) { heddle::group_barrier(lanes); });
   }
 
+  // DPC++'s members from before SYCL 2020. A load or store takes the elements that lie a sub-group's size apart.
+
+#define HEDDLE_DETAIL_SHUFFLE(name, native_name)                                                                   \
+  template <class T>                                                                                               \
+  HEDDLE_FN T name(T x, id<1> operand) const {                                                                     \
+    const auto n = static_cast<std::uint32_t>(operand[0]);                                                         \
+    return impl_.visit([&](const auto& lanes) HEDDLE_DETAIL_FLATTEN { return heddle::native_name(lanes, x, n); }); \
+  }
+  HEDDLE_DETAIL_SHUFFLE(shuffle, select_from_group)
+  HEDDLE_DETAIL_SHUFFLE(shuffle_down, shift_group_left)
+  HEDDLE_DETAIL_SHUFFLE(shuffle_up, shift_group_right)
+  HEDDLE_DETAIL_SHUFFLE(shuffle_xor, permute_group_by_xor)
+#undef HEDDLE_DETAIL_SHUFFLE
+
+  template <int Count = 1, class Pointer>
+  HEDDLE_FN auto load(Pointer from) const {
+    using elements = vec<std::remove_cvref_t<decltype(*from)>, Count>;
+    if constexpr (Count == 1) return from[own_index(0)];
+    else return detail::vector_from<elements>([&](int i) { return from[own_index(i)]; });
+  }
+  template <int Count = 1, class Pointer, class T>
+  HEDDLE_FN void store(Pointer to, const T& x) const {
+    if constexpr (detail::vector<T> && !detail::vector<std::remove_cvref_t<decltype(*to)>>) {
+      for (int i = 0; i < int{T::size()}; ++i) to[own_index(i)] = x[i];
+    } else {
+      to[own_index(0)] = x;
+    }
+  }
+
   friend bool operator==(const sub_group& a, const sub_group& b) {
     return a.get_group_linear_id() == b.get_group_linear_id();
   }
@@ -72,6 +102,8 @@ public:
 private:
   friend detail::inside;
   explicit sub_group(const detail::lanes& lanes) : impl_{lanes} {}
+
+  HEDDLE_FN std::size_t own_index(int i) const { return i * impl_.width + impl_.rank(); }
 
   detail::lanes impl_;
 };

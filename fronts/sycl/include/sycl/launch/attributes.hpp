@@ -94,7 +94,10 @@ auto required_width() {
 
 // NOLINTBEGIN(readability-identifier-naming)
 #if defined(__x86_64__) && (defined(__clang__) || defined(__cpp_rtti))
-#define reqd_sub_group_size(...) sub_group_size, gnu::regparm(sizeof(char[::sycl::detail::width_code(__VA_ARGS__)]))
+// An error about `regparm` shows the line with the comment.
+#define reqd_sub_group_size(...)                                                                  \
+  sub_group_size, gnu::regparm /* for a template parameter, use the property sub_group_size<N> */ \
+      (sizeof(char[::sycl::detail::width_code(__VA_ARGS__)]))
 #else
 #define reqd_sub_group_size(...) \
   sub_group_size, gnu::aligned(sizeof(char[(__VA_ARGS__) == 32 ? 16 : -1])) /* only 32 can be had here */

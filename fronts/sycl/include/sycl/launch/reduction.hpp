@@ -59,11 +59,12 @@ void launch_reducing(const heddle::queue& q, const range_kernel<N, Kernel>& body
   const auto run = [body, set](heddle::id<N> position) HEDDLE_DETAIL_FLATTEN {
     typename Set::totals own = set.start();
     set.call(own, body, position);
-    return Set::template at<0>(own).of[0];
+    return *Set::template at<0>(own).data();
   };
   heddle::buffer<typename Set::totals> total{q, 1};
-  q.parallel_reduce(tuple_cast<heddle::range<N>>(body.extents), heddle::view{Set::template at<0>(*total.data()).of, 1},
-                    variable.identity, operator_family<decltype(variable.op)>{}, with_name<Name, Kernel>(run));
+  q.parallel_reduce(tuple_cast<heddle::range<N>>(body.extents),
+                    heddle::view{Set::template at<0>(*total.data()).data(), 1}, *variable.identity.data(),
+                    operator_family<decltype(variable.op)>{}, with_name<Name, Kernel>(run));
   q.parallel_for(1, with_name<Name, Kernel>(set), total);
 }
 

@@ -2,14 +2,10 @@
 #pragma once
 
 #include <concepts>
-#include <heddle/numeric/half.hpp>
+#include <sycl/numeric/half.hpp>
 #include <utility>
 
-namespace sycl {
-
-using heddle::half;
-
-namespace detail {
+namespace sycl::detail {
 
 /// The base of a vec or marray. It brings the operators below into argument-dependent lookup.
 template <class Self>
@@ -21,7 +17,7 @@ template <class T>
 concept vector = std::is_base_of_v<vector_base<typename T::vector_type>, T>;
 
 template <class T>
-concept short_float = std::same_as<T, half> || std::same_as<T, heddle::bfloat16>;
+concept short_float = heddle::detail::half_or_bfloat16<T>;
 template <class T>
 concept floating = std::floating_point<T> || short_float<T>;
 
@@ -157,5 +153,4 @@ HEDDLE_FN constexpr void concatenate(T* to, const Parts&... parts) {
   (append(parts), ...);
 }
 
-}  // namespace detail
-}  // namespace sycl
+}  // namespace sycl::detail
