@@ -53,6 +53,7 @@ public:
   bool update(function_ref<bool(const Value* condition)> is_divergent);
 
   DominatorTree& dominators() { return dominators_; }
+  const DominatorTree& dominators() const { return dominators_; }
   LoopInfo& loops() { return loops_; }
   const LoopInfo& loops() const { return loops_; }
 

@@ -55,6 +55,31 @@ Value* widen_shuffle(lanes& wide, Value* word, Value* source) {
 
 }  // namespace
 
+void widen_arrival(lanes& wide, CallBase& call) {
+  if (wide.awaited == nullptr) return;
+  Type* const bits = wide.mask->getType();
+  Value* const named = call.getArgOperand(0);
+  Value* const members =
+      wide.shapes.is_uniform(named)
+          ? wide.CreateTrunc(wide.scalar_of(named), bits)
+          : wide.CreateOrReduce(
+                wide.pad(wide.CreateTrunc(wide.vector_of(named), wide.wide_type(bits)), Constant::getNullValue(bits)));
+  const auto without = [&](Value* some, Value* others) { return wide.CreateAnd(some, wide.CreateNot(others)); };
+  Value* const awaited = wide.CreateLoad(bits, wide.awaited);
+  Value* const absent = without(members, wide.mask);
+  wide.CreateStore(wide.CreateOr(without(awaited, members), absent), wide.awaited);
+  if (wide.all_run()) return;
+
+  Value* const late = wide.CreateAnd({awaited, members, wide.mask});
+  BasicBlock *const missed = wide.new_block("missed"), *const met = wide.new_block("met");
+  wide.CreateCondBr(wide.CreateAnd(wide.CreateIsNotNull(late), wide.CreateIsNotNull(without(absent, awaited))), missed,
+                    met);
+  wide.SetInsertPoint(missed);
+  wide.CreateCall(wide.on_missed_meeting);
+  wide.CreateUnreachable();
+  wide.SetInsertPoint(met);
+}
+
 Value* widen_collective(lanes& wide, CallBase& call) {
   Value* const operand = call.getArgOperand(0);
   if (marker_of(call) == marker::shuffle) return widen_shuffle(wide, operand, call.getArgOperand(1));

@@ -15,6 +15,8 @@ Value* replicate(lanes& wide, Instruction& i);
 
 /// A shuffle or a ballot. The result is a scalar if it is uniform.
 Value* widen_collective(lanes& wide, CallBase& call);
+/// Lanes in lockstep have nothing to wait for, so this at most notes who is absent.
+void widen_arrival(lanes& wide, CallBase& call);
 
 Value* widen_atomic(lanes& wide, AtomicRMWInst& atomic);
 

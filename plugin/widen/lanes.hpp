@@ -18,6 +18,10 @@ public:
   const DataLayout& layout;
   /// The running lanes as bits of an integer. It is 0 only around plain arithmetic.
   Value* mask;
+  /// A variable for the lanes that earlier collectives went ahead without. It is null unless the file has
+  /// `on_missed_meeting`.
+  AllocaInst* awaited = nullptr;
+  Function* on_missed_meeting = nullptr;
 
   // From a value of the scalar function to those of the wide one.
   Value* scalar_of(Value* value) const;

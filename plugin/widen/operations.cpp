@@ -116,7 +116,8 @@ Value* widen_varying(lanes& wide, Instruction& i) {
 void widen_operation(lanes& wide, Instruction& i) {
   const shape s = wide.shapes.of(&i);
   const auto is_uniform = [&](const Value* v) { return wide.shapes.is_uniform(v); };
-  if (isa<AssumeInst>(i) || marker_of(i) == marker::arrive) return;  // lanes in lockstep have nothing to wait for
+  if (isa<AssumeInst>(i)) return;
+  if (marker_of(i) == marker::arrive) return widen_arrival(wide, cast<CallBase>(i));
 
   if (is_lane_collective(i)) {
     Value* const result = widen_collective(wide, cast<CallBase>(i));

@@ -51,6 +51,36 @@ bool may_be_same(const Value* a, const Value* b) {
                      match(a, m_Not(m_Specific(b))) || match(b, m_Not(m_Specific(a))));
 }
 
+/// Whether `value` comes from the low bits of the lane's number, as `id % 2 == turn` does. A test of bounds does not
+/// count, nor one of data: whole sub-groups usually agree on those.
+bool tells_lanes_apart(const Value* value, const shapes& shapes, unsigned depth = 0) {
+  using namespace PatternMatch;
+  const auto* i = dyn_cast<Instruction>(value);
+  if (const shape s = shapes.of(value); s.is_strided() || i == nullptr) return s.stride % 32 != 0;
+  const APInt* kept = nullptr;
+  if (depth == 6 || (match(i, m_And(m_Value(), m_APInt(kept))) && kept->countr_zero() >= 5)) return false;
+  const bool keeps_low_bits =
+      isa<CastInst>(i) || i->isBitwiseLogicOp() || (isa<ICmpInst>(i) && cast<ICmpInst>(i)->isEquality()) ||
+      is_contained({Instruction::Add, Instruction::Sub, Instruction::URem, Instruction::SRem}, i->getOpcode());
+  return keeps_low_bits &&
+         any_of(i->operands(), [&](const Value* operand) { return tells_lanes_apart(operand, shapes, depth + 1); });
+}
+
+/// The branch that lets some lanes come to `block` by their numbers, while the others go on in the same loop; or null.
+const BranchInst* branch_by_lane(const BasicBlock* block, const shapes& shapes) {
+  const schedule& order = shapes.schedule();
+  for (const DomTreeNode* node = order.dominators().getNode(block); node->getIDom() != nullptr;
+       node = node->getIDom()) {
+    const BasicBlock* const before = node->getBlock()->getSinglePredecessor();
+    const auto* branch = before != nullptr ? dyn_cast<BranchInst>(before->getTerminator()) : nullptr;
+    if (branch == nullptr || !branch->isConditional() || schedule::dead_end_of(before) != nullptr) continue;
+    const Loop* const loop = order.loops().getLoopFor(before);
+    if ((loop == nullptr || !loop->isLoopExiting(before)) && tells_lanes_apart(branch->getCondition(), shapes))
+      return branch;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 widener::widener(Function& scalar, unsigned lanes, target processor, optimiser optimise)
@@ -93,6 +123,20 @@ std::optional<obstacle> widener::find_meeting_of_arms() const {
       }
     }
   }
+
+  // Vectors cannot wait for a later branch or turn either. `widen_arrival` catches the cases that are not plain here.
+  const BranchInst* earlier = nullptr;
+  for (const CallBase* arrival : arrivals) {
+    const auto* members = dyn_cast<ConstantInt>(arrival->getArgOperand(0));
+    if (members == nullptr || members->getValue().countr_one() < lanes_) continue;
+    const BranchInst* const branch = branch_by_lane(arrival->getParent(), shapes_);
+    if (branch == nullptr) continue;
+    const Loop* const loop = order.loops().getLoopFor(branch->getParent());
+    if ((earlier != nullptr && earlier != branch) ||
+        (loop != nullptr && !loop->isLoopInvariant(branch->getCondition())))
+      return obstacle{"the lanes come to this collective at different times", arrival->getDebugLoc()};
+    earlier = branch;
+  }
   return std::nullopt;
 }
 
@@ -103,6 +147,11 @@ Function* widener::widen() {
   lanes builder{*wide, shapes_, lanes_, target_};
   for (Argument& parameter : scalar_.args()) builder.set_scalar(&parameter, wide->getArg(parameter.getArgNo()));
   builder.set_scalar(&lane_of(scalar_), builder.getInt32(0));
+  builder.on_missed_meeting = scalar_.getParent()->getFunction("heddle_fail_missed_meeting");
+  if (builder.on_missed_meeting != nullptr) {
+    builder.awaited = new_variable(*wide, builder.mask->getType());
+    builder.CreateStore(Constant::getNullValue(builder.mask->getType()), builder.awaited);
+  }
   widen_control_flow(builder, scalar_, shapes_.schedule());
   EliminateUnreachableBlocks(*wide);
   optimise_(*wide, "mem2reg,instsimplify,adce");

@@ -14,7 +14,7 @@ public:
 
   /// What makes widening impossible.
   std::optional<obstacle> find_obstacle() const;
-  /// A place where the same lanes meet from the two arms of a branch, as CUDA lets them. Vectors run the arms in turn.
+  /// A place where lanes meet from different branches or turns of a loop, as CUDA lets them. Vectors run those in turn.
   std::optional<obstacle> find_meeting_of_arms() const;
   /// What makes it slower than a loop over the lanes.
   std::optional<obstacle> find_slowdown() const;

@@ -79,6 +79,10 @@ void heddle_one_lane_at_a_time() noexcept;
 /// Not a marker, but called by the plug-in's code. Gives the barrier after which the items in `states.runs` go on, or
 /// 0 if all have returned. Throws if the items do not meet. `names[n - 1]` is the name of barrier `n`.
 std::uint32_t heddle_next_region(item_states& states, const char* const* names, bool may_return_early);
+
+/// Nor is this. Under CUDA's rules, absent lanes are taken to have returned. In a file that declares this function,
+/// the plug-in's code calls it once some of them arrive after all, and find others gone. A front defines it.
+[[noreturn]] void heddle_fail_missed_meeting();
 }
 
 }  // namespace heddle::detail::cpu
