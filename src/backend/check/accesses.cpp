@@ -85,14 +85,20 @@ void kernel_run::check_outside_arena(const memory_access& a) {
     entry->second = {&rules::host_memory, {monitor_.describe(a)}, memory_at(a)};
   }
   constexpr std::uintptr_t smallest_page = 4096;
-  if (is_constant || a.address < smallest_page || (a.address / smallest_page != mapped_page_ && !is_mapped(a.address)))
+  // A CUDA program runs on after a report, and may have freed that memory by now.
+  const bool must_not_write = a.kind.writes() && (is_constant || has_cuda_rules_);
+  if (must_not_write || a.address < smallest_page ||
+      (a.address / smallest_page != mapped_page_ && !is_mapped(a.address)))
     stop();
   mapped_page_ = a.address / smallest_page;
 }
 
 void kernel_run::check_alignment(std::uintptr_t address, std::size_t bytes, access_kind kind, std::uintptr_t caller) {
-  if ((address & (std::min<std::size_t>(bytes, 8) - 1)) == 0 || !arena::contains(address)) return;
-  stop_if(report(rules::misaligned, access_by_item(address, bytes, kind, caller)));
+  if ((address & (std::min<std::size_t>(bytes, 8) - 1)) != 0) report_misaligned(address, bytes, kind, caller);
+}
+
+void kernel_run::report_misaligned(std::uintptr_t address, std::size_t bytes, access_kind kind, std::uintptr_t caller) {
+  if (arena::contains(address)) stop_if(report(rules::misaligned, access_by_item(address, bytes, kind, caller)));
 }
 
 void kernel_run::note_outside_view(address_range element, std::size_t index, std::size_t extent) {
@@ -107,6 +113,14 @@ void kernel_run::report_outside_array(const std::string& index, const char* type
                            {indexing},
                            {concat("index ", index, " in an array of type ", type)},
                            "Each index must be less than its own extent, even where the address is in the next row."}));
+}
+
+void kernel_run::report_outside_variable(std::ptrdiff_t offset, std::size_t bytes, std::uintptr_t caller) {
+  const note indexing = describe(*item_, "indexes an array", paths_.number({caller, item_->path, 0}));
+  stop_if(monitor_.report({&rules::outside_memory,
+                           {indexing},
+                           {concat("offset ", offset, " of its own variable of ", bytes, " bytes")},
+                           "Check the index."}));
 }
 
 void kernel_run::note_private(address_range object) {

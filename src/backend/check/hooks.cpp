@@ -142,6 +142,16 @@ void yield() { checker_code()->yield(); }
 std::byte* local_variable(std::size_t offset, std::size_t bytes, const char* name) {
   return checker_code()->local_argument(offset, bytes, name);
 }
+void report_misaligned(const void* address, std::size_t alignment, bool writes) {
+  checker_code()->report_misaligned(address_of(address), alignment, {writes}, HEDDLE_CALLER);
+}
+void report_outside_variable(std::ptrdiff_t offset, std::size_t bytes) {
+  checker_code()->report_outside_variable(offset, bytes, HEDDLE_CALLER);
+}
+void report_failed_call(const char* text, const void* caller) {
+  const checker_scope scope;
+  if (is_reporting()) report({&rules::failed_call, {{text, {address_of(caller)}}}}, {{"host code"}, "", {}});
+}
 void run_as_items(std::uint32_t count, void (*f)(const void*, std::uint32_t), const void* argument) {
   checker_code()->run_as_items(count, f, argument, HEDDLE_CALLER);
 }

@@ -39,8 +39,10 @@ public:
   }
   void touch(std::uintptr_t address, std::size_t bytes, access_kind kind, std::uintptr_t caller, bool is_bulk = false);
   void check_alignment(std::uintptr_t address, std::size_t bytes, access_kind kind, std::uintptr_t caller);
+  void report_misaligned(std::uintptr_t address, std::size_t bytes, access_kind kind, std::uintptr_t caller);
   void note_outside_view(address_range element, std::size_t index, std::size_t extent);
   void report_outside_array(const std::string& index, const char* type, std::uintptr_t caller);
+  void report_outside_variable(std::ptrdiff_t offset, std::size_t bytes, std::uintptr_t caller);
   void note_private(address_range object);
   /// Enters or leaves code that races on purpose.
   void change_racy_depth(int by);

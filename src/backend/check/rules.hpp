@@ -62,12 +62,15 @@ inline constexpr rule write_between_loops{"write-between-loops", "write between 
                                           "On a GPU every item runs this code. Move it into single() or an item loop."};
 inline constexpr rule endless_spin{"endless-spin", "endless spin",
                                    "An item may spin only on another group that has started; take a ticket to know."};
+inline constexpr rule failed_call{"failed-call", "ignored error",
+                                  "The call did nothing, and the program never asked why. Test its result, or call "
+                                  "cudaGetLastError after it."};
 
-inline constexpr std::array all{&race,           &same_value,     &narrow_scope,    &copy_race,           &queue_race,
-                                &host_race,      &outside_memory, &outside_view,    &misaligned,          &released,
-                                &host_memory,    &device_memory,  &read_only,       &unwritten,           &divergence,
-                                &not_uniform,    &misplaced,      &shared_variable, &write_between_loops, &endless_spin,
-                                &not_cooperative};
+inline constexpr std::array all{
+    &race,         &same_value,  &narrow_scope, &copy_race,       &queue_race,          &host_race,    &outside_memory,
+    &outside_view, &misaligned,  &released,     &host_memory,     &device_memory,       &read_only,    &unwritten,
+    &divergence,   &not_uniform, &misplaced,    &shared_variable, &write_between_loops, &endless_spin, &not_cooperative,
+    &failed_call};
 
 }  // namespace rules
 }  // namespace heddle::detail::check

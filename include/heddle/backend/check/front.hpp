@@ -15,6 +15,8 @@ void name_allocation(const void* address, const char* name, bool is_read_only);
 void add_global_variable(const void* address, std::size_t bytes, const char* name, bool is_read_only);
 /// Takes back the one that starts at `address`, if there is one.
 void remove_global_variable(const void* address);
+/// Reports a call of the front's API that failed unnoticed. `caller` is a return address beside it.
+void report_failed_call(const char* text, const void* caller);
 
 // The rest are for a running kernel.
 
@@ -25,6 +27,10 @@ void use_cuda_rules();
 std::byte* local_variable(std::size_t offset, std::size_t bytes, const char* name);
 /// Whether an address is in the local memory of any group.
 bool is_local(const void* address);
+/// For what the compiler's instrumentation misses: an access to a vector type at an address that `alignment` does not
+/// divide, and one at `offset` of the item's own variable, which has only `bytes`.
+void report_misaligned(const void* address, std::size_t alignment, bool writes);
+void report_outside_variable(std::ptrdiff_t offset, std::size_t bytes);
 /// `cpu::yield_item` for the running item.
 void yield();
 /// Between two barriers, calls `f(argument, i)` as item i of the group, for each i < count. The caller's variables are
