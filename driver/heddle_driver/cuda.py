@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, starmap
 from pathlib import Path
 
-from . import nvcc, plain, process
+from . import nvcc, plain, process, respelling
 from .installation import Installation
 from .request import Request
 
@@ -43,9 +43,7 @@ CAUSES = {b"reference to __global__ function": "heddle's CUDA front leaves out l
 
 # Thrust runs on the host. A file that hands it a __device__ function is compiled again, with those on both sides.
 THRUST_CALLS_DEVICE_CODE = re.compile(rb"/thrust/.*(?:to __device__ function|viable: call to __device__)", re.DOTALL)
-
-# nvcc also reads `<< <grid, block >> >`, which is what some editors make of a launch.
-SPACED_LAUNCH = re.compile(rb"(?<!operator)(?<!operator )<<( +)<([^;]*?)>>( *)>")
+CURABLE = re.compile(b"(?s:%b)|%b" % (THRUST_CALLS_DEVICE_CODE.pattern, respelling.ERROR.pattern), re.MULTILINE)
 
 
 def is_for_nvcc(argument: str, following: str) -> bool:
@@ -112,20 +110,20 @@ class Build:
             options.append(f"-std={self.command.standard}")
         self.clang(*options, *self.common_options(), *outputs, "-x", language, source)
 
-    def respelling(self, source: str) -> list[str]:
-        """Options that have clang read the file, under its own name, with no spaces in `<<<` and `>>>`."""
-        text, launches = SPACED_LAUNCH.subn(rb"\1<<<\2>>>\3", Path(source).read_bytes())
-        if launches == 0:
-            return []
-        copy = self.scratch / "respelt.cu"
-        copy.write_bytes(text)
-        return ["-Xclang", "-remap-file", "-Xclang", f"{source};{copy}"]
-
     def compile_cuda_file(self, source: str, outputs: Sequence[str]) -> None:
-        try:
-            self.compile_halves(source, outputs, self.respelling(source), THRUST_CALLS_DEVICE_CODE)
-        except process.Retry:
-            self.compile_halves(source, outputs, [*self.respelling(source), "-DHEDDLE_CUDA_HOST_RUNS_DEVICE_CODE"], None)
+        """Tries again as long as there is a cure for the errors, and a last time to show them."""
+        files = respelling.Respelling(source, self.scratch)
+        options: list[str] = []
+        while True:
+            try:
+                return self.compile_halves(source, outputs, [*files.options(), *options], CURABLE)
+            except process.Retry as failure:
+                if files.mend(errors := failure.args[0]):
+                    continue
+                if options or not THRUST_CALLS_DEVICE_CODE.search(errors):
+                    break
+                options.append("-DHEDDLE_CUDA_HOST_RUNS_DEVICE_CODE")
+        self.compile_halves(source, outputs, [*files.options(), *options], None)
 
     def compile_halves(
         self, source: str, outputs: Sequence[str], options: Sequence[str], curable: re.Pattern[bytes] | None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .process import UsageError
+from .process import UsageError, warn
 from .request import TAKES_VALUE, expand_response_files
 
 # Each option's short name, by its long one.
@@ -157,7 +157,7 @@ class Command:
         for option in (part for quoted, plain in words for part in (quoted or plain.replace("\\,", ",")).split()):
             if option.startswith("-O"):
                 self.level = self.level or option
-            elif not option.startswith("-std="):
+            elif not option.startswith("-std=") and option != "-Werror":  # clang has other warnings than g++
                 self.options.append(option)
 
     def _read_linker_inputs(self, name: str, values: list[str]) -> None:
@@ -165,6 +165,6 @@ class Command:
             if name == "-Xlinker":
                 self.inputs.append(f"-Wl,{value}")
             elif LEFT_OUT_LIBRARIES.fullmatch(value):
-                raise UsageError(f"-l{value}: heddle's CUDA front leaves out NVIDIA's libraries")
+                warn(f"-l{value} is ignored: heddle's CUDA front leaves out NVIDIA's libraries")  # as it does their headers
             elif not RUNTIME_LIBRARIES.fullmatch(value):
                 self.inputs.append(f"-l{value}")

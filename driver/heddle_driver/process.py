@@ -12,7 +12,7 @@ class UsageError(Exception):
 
 
 class Retry(Exception):
-    """A command has failed in a way that its caller has a cure for, and nothing was printed."""
+    """A command has failed in a way that its caller has a cure for, and nothing was printed. It holds the errors."""
 
 
 def warn(message: str) -> None:
@@ -31,7 +31,7 @@ def run(
         print(shlex.join(command), file=sys.stderr, flush=True)
     done = subprocess.run(command, check=False, stderr=subprocess.PIPE if causes or curable else None)
     if curable and done.returncode != 0 and curable.search(done.stderr):
-        raise Retry
+        raise Retry(done.stderr)
     if done.stderr:
         sys.stderr.buffer.write(done.stderr)
         sys.stderr.flush()

@@ -17,15 +17,15 @@ heddle_driver_setting(cuda_generated_include BUILD ${generated_headers} INSTALL 
 set_property(TARGET heddle-driver APPEND PROPERTY FRONT_INCLUDES cuda_include cuda_generated_include)
 
 heddle_add_llvm_plugin(heddle-cuda-lowering
-  lowering/ir.cpp lowering/library.cpp lowering/plugin.cpp lowering/registration.cpp lowering/retarget.cpp
-  lowering/variables.cpp lowering/waiting.cpp)
+  lowering/checks.cpp lowering/ir.cpp lowering/library.cpp lowering/plugin.cpp lowering/registration.cpp
+  lowering/retarget.cpp lowering/variables.cpp lowering/waiting.cpp)
 target_include_directories(heddle-cuda-lowering PRIVATE .)
 target_include_directories(heddle-cuda-lowering SYSTEM PRIVATE include)
 heddle_driver_file(cuda_lowering heddle-cuda-lowering ${home})
 
 add_library(heddle-cuda STATIC
-  device/float16.cpp runtime/copies.cpp runtime/device.cpp runtime/events.cpp runtime/kernels.cpp runtime/memory.cpp
-  runtime/rounding.cpp runtime/status.cpp runtime/streams.cpp)
+  device/float16.cpp device/sort.cpp runtime/copies.cpp runtime/deadlock.cpp runtime/device.cpp runtime/events.cpp
+  runtime/graphs.cpp runtime/kernels.cpp runtime/memory.cpp runtime/rounding.cpp runtime/status.cpp runtime/streams.cpp)
 add_library(heddle::cuda ALIAS heddle-cuda)
 target_include_directories(heddle-cuda PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(heddle-cuda SYSTEM PUBLIC
@@ -39,10 +39,11 @@ heddle_driver_file(cuda_library heddle-cuda ${CMAKE_INSTALL_LIBDIR})
 set_property(TARGET heddle-driver APPEND PROPERTY FRONT_LIBRARIES cuda_library)
 
 # Compiles device/ for one kind of build. It stays unoptimised, as heddle's plug-in wants to find a kernel.
-set(device_sources)
-heddle_batch(device_sources device device/collectives.cpp device/float16.cpp device/intrinsics.cpp device/lowered.cpp)
 set(bitcode_files)
 function(_heddle_add_device_library kind)
+  set(device_sources)
+  heddle_batch(device_sources ${kind} device/collectives.cpp device/float16.cpp device/intrinsics.cpp device/lowered.cpp
+               ${sources_when_${kind}})
   set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/cuda-${kind}.bc)
   get_property(kernel_options TARGET heddle-driver PROPERTY SETTING_kernel_options)
   add_custom_command(OUTPUT ${bitcode} DEPFILE ${bitcode}.d VERBATIM
@@ -57,6 +58,7 @@ endfunction()
 
 _heddle_add_device_library(fibers)
 get_property(check_options TARGET heddle-driver PROPERTY SETTING_check_options)
+set(sources_when_checked device/sort.cpp)
 _heddle_add_device_library(checked ${check_options})
 _heddle_add_device_library(widened -DHEDDLE_DETAIL_PASS)
 add_custom_target(heddle-cuda-device DEPENDS ${bitcode_files})

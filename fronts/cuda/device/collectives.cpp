@@ -3,14 +3,6 @@
 
 #include "device/thread.hpp"
 
-#ifdef HEDDLE_DETAIL_PASS
-#include <heddle/backend/cpu/widened/markers.hpp>
-#define HEDDLE_CUDA_IF_WIDENED(...) \
-  if (cpu::heddle_is_widened()) __VA_ARGS__
-#else
-#define HEDDLE_CUDA_IF_WIDENED(...)
-#endif
-
 namespace heddle::detail::cuda_front {
 namespace {
 
@@ -47,8 +39,14 @@ HEDDLE_FN void block_barrier() { group_barrier(this_block()); }
 
 HEDDLE_FN unsigned block_count(bool predicate) { return count_of_group(this_block(), predicate); }
 
+HEDDLE_FN void block_sort(unsigned short* order, const unsigned long long* keys, unsigned count) {
+  joint_sort(this_block(), order, order + count, [keys](unsigned a, unsigned b) { return keys[a] < keys[b]; });
+}
+
+HEDDLE_FN bool is_cooperative() { return this_thread().is_cooperative; }
+
 HEDDLE_FN void grid_barrier() {
-  if (!this_thread().is_cooperative) {
+  if (!is_cooperative()) {
     fail_kernel(cudaErrorLaunchFailure, "a grid synchronises only if cudaLaunchCooperativeKernel launched it");
   }
   team_root_barrier(this_thread().block, {});  // a CPU's barrier does not need the block's place
@@ -84,6 +82,7 @@ HEDDLE_FN unsigned warp_shuffle(unsigned mask, unsigned value, unsigned source) 
   return result;
 }
 
+/// heddle's own takes a round for each distinct value, which is several times slower where most are.
 HEDDLE_FN unsigned warp_match(unsigned mask, unsigned long long value) {
   unsigned peers = 0;
   HEDDLE_CUDA_IF_WIDENED({

@@ -26,6 +26,30 @@ HEDDLE_FN void* heddle_cuda_dynamic_shared(const char* name) {
 
 HEDDLE_FN void heddle_cuda_yield() { yield(); }
 
+HEDDLE_FN void heddle_cuda_yield_on_fibers() {
+  HEDDLE_CUDA_IF_WIDENED(return);
+  yield();
+}
+
+// A turn of a loop that does nothing but wait, and the end of any loop that waits. The checker has a test of its own.
+HEDDLE_FN void heddle_cuda_spin() {
+#ifndef HEDDLE_DETAIL_CHECKED
+  watch_for_deadlock(volume(this_thread().built_ins[3]));
+#endif
+  yield();
+}
+HEDDLE_FN void heddle_cuda_end_wait() {
+#ifndef HEDDLE_DETAIL_CHECKED
+  if (!a_wait_has_ended.load(std::memory_order_relaxed)) a_wait_has_ended.store(true, std::memory_order_relaxed);
+#endif
+}
+
+/// `mask`, and on fibers also the lanes that come to `site` with the caller.
+HEDDLE_FN unsigned heddle_cuda_with_callers(unsigned mask, const void* site) {
+  HEDDLE_CUDA_IF_WIDENED(return mask);
+  return mask | warp_active(site);
+}
+
 /// Holds a lane back until the rest of its warp has come as far as it can.
 HEDDLE_FN void heddle_cuda_lock_step() {
   static const char site = 0;
@@ -44,8 +68,16 @@ void heddle_cuda_start_checker() {
   check::use_cuda_words();
   static constexpr checker_hooks hooks{
       [](const void* address, std::size_t bytes) { check::add_global_variable(address, bytes, "(registered)", false); },
-      check::remove_global_variable};
+      check::remove_global_variable, check::is_device_memory, check::report_failed_call};
   register_checker(hooks);
+}
+
+void heddle_cuda_check_alignment(const void* address, std::size_t alignment, bool writes) {
+  if (reinterpret_cast<std::uintptr_t>(address) % alignment != 0) check::report_misaligned(address, alignment, writes);
+}
+
+void heddle_cuda_check_bounds(std::size_t offset, std::size_t bytes, std::size_t room) {
+  if (offset > room || bytes > room - offset) check::report_outside_variable(static_cast<std::ptrdiff_t>(offset), room);
 }
 
 // malloc, free, new and delete in a kernel.

@@ -10,6 +10,14 @@
 #include <heddle/backend/check/front.hpp>
 #endif
 
+#ifdef HEDDLE_DETAIL_PASS
+#include <heddle/backend/cpu/widened/markers.hpp>
+#define HEDDLE_CUDA_IF_WIDENED(...) \
+  if (cpu::heddle_is_widened()) __VA_ARGS__
+#else
+#define HEDDLE_CUDA_IF_WIDENED(...)
+#endif
+
 namespace heddle::detail::cuda_front {
 
 inline constexpr std::uint32_t warp_size = 32;
@@ -80,7 +88,7 @@ struct cuda_kernel {
 
 template <int N>
 range<N> folded(dim3 extents) {
-  if constexpr (N == 1) return range<1>{std::size_t{extents.z} * extents.y * extents.x};
+  if constexpr (N == 1) return range<1>{volume(extents)};
   else if constexpr (N == 2) return {std::size_t{extents.z} * extents.y, std::size_t{extents.x}};
   else return {std::size_t{extents.z}, std::size_t{extents.y}, std::size_t{extents.x}};
 }

@@ -21,8 +21,10 @@
 #endif
 
 #include <cuda_runtime_api.h>
+#ifdef __cplusplus
 #include <heddle_cuda/left_out.h>
 #include <heddle_cuda/typed_api.h>
+#endif
 
 // For Thrust, which calls a program's functors on the host. Being internal, a function is compiled there only if it is
 // used there.

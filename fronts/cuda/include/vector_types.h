@@ -1,23 +1,24 @@
-// char1 to double4, their make_ functions, and dim3.
+// char1 to double4, their make_ functions, and dim3, for C and C++.
 #pragma once
 
 #include <heddle_cuda/qualifiers.h>
 
 #define __VECTOR_TYPES_H__
 
-#define HEDDLE_CUDA_VECTOR4(name, T, alignment) \
-  struct alignas(alignment) name {              \
-    T x, y, z, w;                               \
-  };                                            \
-  HEDDLE_CUDA_BOTH name make_##name(T x, T y, T z, T w) { return {x, y, z, w}; }
+#define HEDDLE_CUDA_VECTOR(name, T, alignment, parameters, ...) \
+  typedef struct __align__(alignment) name {                    \
+    T __VA_ARGS__;                                              \
+  } name;                                                       \
+  HEDDLE_CUDA_BOTH name make_##name parameters {                \
+    const name made = {__VA_ARGS__};                            \
+    return made;                                                \
+  }
+#define HEDDLE_CUDA_VECTOR4(name, T, alignment) HEDDLE_CUDA_VECTOR(name, T, alignment, (T x, T y, T z, T w), x, y, z, w)
 
-#define HEDDLE_CUDA_VECTORS(name, T)                                           \
-  struct name##1 { T x; };                                                     \
-  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                           \
-  struct name##3 { T x, y, z; };                                               \
-  HEDDLE_CUDA_BOTH name##1 make_##name##1(T x) { return {x}; }                 \
-  HEDDLE_CUDA_BOTH name##2 make_##name##2(T x, T y) { return {x, y}; }         \
-  HEDDLE_CUDA_BOTH name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
+#define HEDDLE_CUDA_VECTORS(name, T)                                  \
+  HEDDLE_CUDA_VECTOR(name##1, T, sizeof(T), (T x), x)                 \
+  HEDDLE_CUDA_VECTOR(name##2, T, 2 * sizeof(T), (T x, T y), x, y)     \
+  HEDDLE_CUDA_VECTOR(name##3, T, sizeof(T), (T x, T y, T z), x, y, z) \
   HEDDLE_CUDA_VECTOR4(name##4, T, sizeof(T) < 4 ? 4 * sizeof(T) : 16)
 
 #define HEDDLE_CUDA_WIDE_VECTORS(name, T) \
@@ -38,10 +39,12 @@ HEDDLE_CUDA_WIDE_VECTORS(longlong, long long)
 HEDDLE_CUDA_WIDE_VECTORS(ulonglong, unsigned long long)
 HEDDLE_CUDA_WIDE_VECTORS(double, double)
 
-struct dim3 {
+typedef struct dim3 {
   unsigned x, y, z;
 
+#ifdef __cplusplus
   HEDDLE_CUDA_BOTH constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x{x}, y{y}, z{z} {}
   HEDDLE_CUDA_BOTH constexpr dim3(uint3 v) : x{v.x}, y{v.y}, z{v.z} {}
   HEDDLE_CUDA_BOTH constexpr operator uint3() const { return {x, y, z}; }
-};
+#endif
+} dim3;

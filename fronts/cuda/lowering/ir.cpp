@@ -58,7 +58,7 @@ SetVector<Function*> reachable_from(Function& root) {
 std::string source_name(StringRef symbol) {
   std::string mangled = symbol.split('.').first.str();
   ItaniumPartialDemangler parts;
-  if (parts.partialDemangle(mangled.c_str())) return mangled;
+  if (!mangled.starts_with("_Z") || parts.partialDemangle(mangled.c_str())) return mangled;  // `s` is not `short`
   char* const text =
       parts.isFunction() ? parts.getFunctionName(nullptr, nullptr) : parts.finishDemangle(nullptr, nullptr);
   std::string name = text;

@@ -52,6 +52,9 @@ void retarget(unit& file);
 void simplify(unit& file);
 void lower_instructions(unit& file);
 
+// checks.cpp
+void add_checks(unit& file);
+
 // waiting.cpp
 void lower_waiting(unit& file);
 

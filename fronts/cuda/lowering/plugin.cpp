@@ -27,8 +27,8 @@ void lower(Module& host) {
             library_defines(library_path, "heddle_cuda_launch_checked", host.getContext())};
   if (!file.device) return file.fail(device_path + ": " + problem.getMessage());
 
-  for (const auto step : {take_registrations, retarget, simplify, lower_instructions, lower_waiting, lower_built_ins,
-                          lower_shared_memory, add_bodies_and_variable_table}) {
+  for (const auto step : {take_registrations, retarget, simplify, lower_instructions, add_checks, lower_waiting,
+                          lower_built_ins, lower_shared_memory, add_bodies_and_variable_table}) {
     step(file);
     if (file.has_failed) return;
   }

@@ -130,6 +130,7 @@ void add_registrations(unit& file, StringRef library) {
   at.CreateCall(host.getFunction(variable_table));
 
   const bool widens = library_defines(library, "heddle_cuda_launch_1", host.getContext());
+  if (widens) host.getOrInsertFunction("heddle_fail_missed_meeting", at.getVoidTy());  // see widened/markers.hpp
   for (const kernel& k : file.kernels) {
     Constant* const places = ConstantDataArray::get(host.getContext(), k.parameters);
     Function* const body = host.getFunction(body_name(k));

@@ -166,6 +166,26 @@ void guard_shift(BinaryOperator& shift) {
   shift.eraseFromParent();
 }
 
+/// Programs read a thread's own array as float4s, which is harmless where it lies in a GPU's registers.
+void align_for_vectors(AllocaInst& variable) {
+  const std::optional<TypeSize> bytes = variable.getAllocationSize(variable.getModule()->getDataLayout());
+  if (bytes && *bytes % 16 == 0) variable.setAlignment(std::max(variable.getAlign(), Align{16}));
+}
+
+Constant* new_call_site(Module& m) {
+  Constant* const zero = ConstantInt::get(Type::getInt8Ty(m.getContext()), 0);
+  return new GlobalVariable{m, zero->getType(), true, GlobalValue::InternalLinkage, zero, "call_site"};
+}
+
+/// A lane that a constant mask leaves out breaks CUDA's rule by calling, but a GPU lets it take part.
+void admit_all_callers(CallInst& collective) {
+  const auto* const mask = dyn_cast<ConstantInt>(collective.getArgOperand(0));
+  if (mask == nullptr || mask->isMinusOne()) return;
+  IRBuilder<> at{&collective};
+  collective.setArgOperand(0, call(at, "heddle_cuda_with_callers", mask->getType(),
+                                   {collective.getArgOperand(0), new_call_site(*collective.getModule())}));
+}
+
 void lower_call(unit& file, CallInst& site) {
   const StringRef callee = site.getCalledOperand()->getName();
   if (const auto* const text = dyn_cast<InlineAsm>(site.getCalledOperand())) {
@@ -179,9 +199,10 @@ void lower_call(unit& file, CallInst& site) {
   } else if (file.is_checked && (callee == "malloc" || callee == "free")) {
     site.setCalledFunction(file.device->getOrInsertFunction(("heddle_cuda_" + callee).str(), site.getFunctionType()));
   } else if (calls_primitive(site, "warp_active")) {
-    IRBuilder<> at{&site};
-    site.setArgOperand(0, new GlobalVariable{*file.device, at.getInt8Ty(), true, GlobalValue::InternalLinkage,
-                                             at.getInt8(0), "call_site"});
+    site.setArgOperand(0, new_call_site(*file.device));
+  } else if (!file.is_checked && any_of(std::array{"warp_shuffle", "warp_ballot", "warp_barrier"},
+                                        [&](StringRef name) { return calls_primitive(site, name); })) {
+    admit_all_callers(site);
   }
 }
 
@@ -242,6 +263,7 @@ void simplify(unit& file) {
 void lower_instructions(unit& file) {
   for (Function& f : *file.device) {
     for (CallInst* site : all_in<CallInst>(f)) lower_call(file, *site);
+    for (AllocaInst* variable : all_in<AllocaInst>(f)) align_for_vectors(*variable);
     for (BinaryOperator* operation : all_in<BinaryOperator>(f)) {
       if (operation->isIntDivRem()) guard_division(*operation);
       else if (operation->isShift()) guard_shift(*operation);

@@ -1,6 +1,6 @@
 // Threads that rely on running side by side, which on one core they do not.
 //
-//     while (atomicAdd(flag, 0) == 0) {}    ->    while (atomicAdd(flag, 0) == 0) yield();
+//     while (atomicAdd(flag, 0) == 0) {}    ->    while (atomicAdd(flag, 0) == 0) spin(); end_wait();
 //     sums[t] = x;  (volatile)              ->    lock_step(); sums[t] = x; lock_step();
 #include <heddle_cuda/primitives.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -12,16 +12,32 @@
 namespace heddle::cuda_lowering {
 namespace {
 
+bool may_reach(Function& root, function_ref<bool(const Instruction&)> test) {
+  return any_of(reachable_from(root), [&](const Function* f) { return any_of(instructions(*f), test); });
+}
+
 bool is_volatile_access(const Instruction& i) {
   return isa<LoadInst, StoreInst>(i) && i.isVolatile() &&
          !isa<AllocaInst>(getUnderlyingObject(getLoadStorePointerOperand(&i)));
+}
+
+/// Whether `i` may change more than the thread's own variables.
+bool has_effect(const Instruction& i) {
+  const auto by_itself = [](const Instruction& j) {
+    const bool is_own = isa<StoreInst>(j) && isa<AllocaInst>(getUnderlyingObject(getLoadStorePointerOperand(&j)));
+    const Function* const callee = isa<CallInst>(j) ? cast<CallInst>(j).getCalledFunction() : nullptr;
+    return j.mayWriteToMemory() && !is_own && !j.isLifetimeStartOrEnd() && !calls_primitive(j, "thread_rank") &&
+           (callee == nullptr || callee->isDeclaration());
+  };
+  Function* const callee = isa<CallInst>(i) ? cast<CallInst>(i).getCalledFunction() : nullptr;
+  return by_itself(i) || (callee != nullptr && may_reach(*callee, by_itself));
 }
 
 /// Whether `value` looks the same in each turn of `loop`. A plain load from a fixed place is taken to.
 bool stays_the_same(const Value& value, const Loop* loop, int depth = 8) {
   const auto* const i = dyn_cast<Instruction>(&value);
   if (i == nullptr || (loop != nullptr && !loop->contains(i))) return true;
-  if (depth == 0 || isa<PHINode>(i) || i->isVolatile() || i->mayWriteToMemory()) return false;
+  if (depth == 0 || isa<PHINode>(i) || i->isVolatile() || has_effect(*i)) return false;
   return all_of(i->operands(), [&](const Value* operand) { return stays_the_same(*operand, loop, depth - 1); });
 }
 
@@ -83,13 +99,43 @@ private:
   SmallPtrSet<const Function*, 8> polling_;
 };
 
+void call_before(Instruction& next, StringRef function) {
+  IRBuilder<> at{&next};
+  call(at, function, at.getVoidTy());
+}
+
+void call_between_turns(const Loop& loop, StringRef function) {
+  SmallVector<BasicBlock*> latches;
+  loop.getLoopLatches(latches);
+  for (BasicBlock* latch : latches) call_before(*latch->getTerminator(), function);
+}
+
+/// Whether a turn of `loop` may do more than look at memory.
+bool does_work(const Loop& loop, const poll_finder& polls) {
+  return any_of(loop.blocks(), [&](const BasicBlock* block) {
+    return any_of(*block, [&](const Instruction& i) {
+      const bool only_pauses = calls_primitive(i, "fence") || calls_primitive(i, "yield") || isa<FenceInst>(i);
+      return has_effect(i) && !only_pauses && !polls.is_poll(i, &loop);
+    });
+  });
+}
+
+/// The runtime ends a kernel whose threads only spin, once no such loop has ended for long.
+void yield_in(const Loop& loop, const poll_finder& polls) {
+  call_between_turns(loop, does_work(loop, polls) ? "heddle_cuda_yield" : "heddle_cuda_spin");
+  SmallVector<BasicBlock*> exits;
+  loop.getUniqueExitBlocks(exits);
+  for (BasicBlock* exit : exits) call_before(*exit->getFirstInsertionPt(), "heddle_cuda_end_wait");
+}
+
 /// Gives whether any loop may wait for another block with no grid.sync(). One with a barrier may pass on what it polls
 /// through shared memory.
 bool yield_in_waiting_loops(Function& f, const poll_finder& polls) {
   const DominatorTree dominators{f};
   const LoopInfo loops{dominators};
   bool spins = false;
-  for (Loop* loop : loops.getLoopsInPreorder()) {
+  SmallVector<const Loop*> waiting;
+  for (const Loop* loop : loops.getLoopsInPreorder()) {
     bool has_poll = false, waits = false, has_barrier = false, has_grid_barrier = false;
     for (const BasicBlock* block : loop->blocks()) {
       for (const Instruction& i : *block) {
@@ -101,22 +147,48 @@ bool yield_in_waiting_loops(Function& f, const poll_finder& polls) {
       }
     }
     spins |= (has_barrier ? has_poll : waits) && !has_grid_barrier;
-    if (!waits || has_barrier) continue;
-    SmallVector<BasicBlock*> latches;
-    loop->getLoopLatches(latches);
-    for (BasicBlock* latch : latches) {
-      IRBuilder<> at{latch->getTerminator()};
-      call(at, "heddle_cuda_yield", at.getVoidTy());
-    }
+    if (waits && !has_barrier) waiting.push_back(loop);
   }
+  for (const Loop* loop : waiting) yield_in(*loop, polls);
   return spins;
 }
 
-void keep_in_lock_step(StoreInst& store) {
-  for (Instruction* before : {static_cast<Instruction*>(&store), store.getNextNode()}) {
-    IRBuilder<> at{before};
-    call(at, "heddle_cuda_lock_step", at.getVoidTy());
+/// Whether `i` may see what another thread has just written.
+bool reads_shared_state(const Instruction& i) {
+  const auto directly = [](const Instruction& j) {
+    return (isa<LoadInst>(j) && is_volatile_access(j)) || (j.isAtomic() && !j.getType()->isVoidTy()) ||
+           calls_primitive(j, "atomic_fetch") || calls_primitive(j, "atomic_swap_if");
+  };
+  Function* const callee = isa<CallInst>(i) && !i.use_empty() ? cast<CallInst>(i).getCalledFunction() : nullptr;
+  return directly(i) || (callee != nullptr && may_reach(*callee, directly));
+}
+
+bool yields(const Instruction& i) {
+  const auto* const site = dyn_cast<CallInst>(&i);
+  const StringRef callee = site != nullptr ? site->getCalledOperand()->getName() : "";
+  return callee == "heddle_cuda_yield" || callee == "heddle_cuda_spin" || calls_primitive(i, "yield");
+}
+
+/// For a kernel in which a thread may yield while it holds a lock. A loop that tries other locks in each turn, as a
+/// walk through a tree does, must then let that thread go on.
+void share_the_core(Function& f) {
+  const DominatorTree dominators{f};
+  const LoopInfo loops{dominators};
+  for (const Loop* loop : loops.getLoopsInPreorder()) {
+    bool retries = false, has_yield = false;
+    for (const BasicBlock* block : loop->blocks()) {
+      if (loops.getLoopFor(block) != loop) continue;
+      has_yield |= any_of(*block, yields);
+      retries |=
+          any_of(*block, [&](const Instruction& i) { return reads_shared_state(i) && decides_a_branch(i, *loop); });
+    }
+    if (retries && !has_yield) call_between_turns(*loop, "heddle_cuda_yield_on_fibers");
   }
+}
+
+void keep_in_lock_step(StoreInst& store) {
+  call_before(*store.getNextNode(), "heddle_cuda_lock_step");
+  call_before(store, "heddle_cuda_lock_step");
 }
 
 /// device/lowered.cpp says what the checker takes a volatile access for.
@@ -169,12 +241,6 @@ void accept_first_guesses(Function& f) {
   for (LoadInst* read : reads) show_to_checker(*read, true);
 }
 
-bool fences_or_waits(Function* f) {
-  return any_of(all_in<CallInst>(*f), [](const CallInst* site) {
-    return calls_primitive(*site, "fence") || site->getCalledOperand()->getName() == "heddle_cuda_yield";
-  });
-}
-
 }  // namespace
 
 void lower_waiting(unit& file) {
@@ -184,11 +250,17 @@ void lower_waiting(unit& file) {
     if (!f.isDeclaration() && yield_in_waiting_loops(f, polls)) spinning.insert(&f);
   }
 
-  SetVector<Function*> synchronising;
+  SetVector<Function*> synchronising, yielding;
   for (kernel& k : file.kernels) {
     const SetVector<Function*> code = reachable_from(*k.function);
     k.spins = any_of(code, [&](const Function* f) { return spinning.contains(f); });
-    if (any_of(code, fences_or_waits)) synchronising.set_union(code);
+    const bool may_yield = may_reach(*k.function, yields);
+    if (may_yield) yielding.set_union(code);
+    if (may_yield || may_reach(*k.function, [](const Instruction& i) { return calls_primitive(i, "fence"); }))
+      synchronising.set_union(code);
+  }
+  for (Function* f : yielding) {
+    if (!f->isDeclaration()) share_the_core(*f);
   }
   for (Function& f : *file.device) {
     if (file.is_checked) accept_first_guesses(f);

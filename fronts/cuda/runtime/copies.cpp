@@ -1,4 +1,7 @@
 // Copies and fills. Each is a case of the three-dimensional one.
+#include <cstdio>
+
+#include "device/launch.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/streams.hpp"
 
@@ -11,7 +14,7 @@ enum class timing { blocking, asynchronous };
 /// One side of a copy or fill, which is not empty.
 struct side {
   side(const cudaPitchedPtr& memory, const cudaExtent& extent, const cudaPos& at = {}) {
-    require(memory.ptr != nullptr);
+    require(memory.ptr != nullptr, cudaErrorInvalidValue, "a pointer is null");
     require(at.x + extent.width <= memory.pitch, cudaErrorInvalidPitchValue);
     require(extent.depth == 1 || at.y + extent.height <= memory.ysize);
     std::byte* const first = static_cast<std::byte*>(memory.ptr) + (at.z * memory.ysize + at.y) * memory.pitch + at.x;
@@ -19,8 +22,17 @@ struct side {
     if (const auto known = memory_at(first)) {
       from = known->from;
       const size_t before_last_row = ((extent.depth - 1) * memory.ysize + extent.height - 1) * memory.pitch;
-      require(extent.width <= known->bytes_from(first) && before_last_row <= known->bytes_from(first) - extent.width);
+      require(extent.width <= known->bytes_from(first) && before_last_row <= known->bytes_from(first) - extent.width,
+              cudaErrorInvalidValue, "it reaches past the end of an allocation or variable");
     }
+  }
+
+  /// CUDA leaves such a mistake undefined, and a GPU often forgives it. So only the checked build refuses.
+  void require_on_device() const {
+    if (from || !is_checked_build() || checker()->is_device_memory(bytes.data())) return;
+    std::fprintf(stderr, "heddle: a copy or fill takes %p for device memory, which it is not\n",
+                 static_cast<void*>(bytes.data()));
+    throw failure{cudaErrorInvalidValue, "what it takes for device memory is the host's"};
   }
 
   heddle::view<std::byte, 3> bytes;
@@ -38,6 +50,8 @@ void copy(const cudaMemcpy3DParms& what, cudaStream_t stream, timing when) {
   require(static_cast<unsigned>(what.kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
   if (is_empty(what.extent)) return;
   const side to{what.dstPtr, what.extent, what.dstPos}, from{what.srcPtr, what.extent, what.srcPos};
+  if (what.kind == cudaMemcpyHostToDevice || what.kind == cudaMemcpyDeviceToDevice) to.require_on_device();
+  if (what.kind == cudaMemcpyDeviceToHost || what.kind == cudaMemcpyDeviceToDevice) from.require_on_device();
   const bool waits =
       when == timing::blocking ? to.from != origin::device || from.from != origin::device : !to.from || !from.from;
   submit(stream, [=](const heddle::queue& q) { q.copy(to.bytes, from.bytes); }, waits);
@@ -55,7 +69,8 @@ void copy_bytes(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, c
 
 void* in_variable(const void* symbol, size_t offset, size_t bytes) {
   const known_memory variable = variable_at(symbol);
-  require(offset <= variable.bytes && bytes <= variable.bytes - offset);
+  require(offset <= variable.bytes && bytes <= variable.bytes - offset, cudaErrorInvalidValue,
+          "it reaches past the end of the variable");
   return variable.begin + offset;
 }
 
@@ -63,6 +78,7 @@ cudaError_t fill(const cudaPitchedPtr& memory, int value, const cudaExtent& exte
   return call([&] {
     if (is_empty(extent)) return;
     const side to{memory, extent};
+    to.require_on_device();
     const bool waits = !to.from || (when == timing::blocking && to.from != origin::device);
     submit(stream, [=](const heddle::queue& q) { q.fill(to.bytes, static_cast<std::byte>(value)); }, waits);
   });

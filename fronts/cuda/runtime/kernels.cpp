@@ -49,8 +49,6 @@ bool fits(dim3 extents, dim3 most) {
   return extents.x - 1 < most.x && extents.y - 1 < most.y && extents.z - 1 < most.z;
 }
 
-std::size_t volume(dim3 extents) { return std::size_t{extents.x} * extents.y * extents.z; }
-
 int multiprocessors() { return static_cast<int>(device::find("cpu").info().compute_units); }
 
 void run_with_long_arguments(const queue& q, launcher run, const char* name, const launch& work,
@@ -82,10 +80,14 @@ void run_in_turn(const queue& q, const std::function<void(const queue&)>& operat
 
 void start(const void* stub, const configuration& asked, void** arguments, bool is_cooperative) {
   const registered_kernel kernel = kernel_at(stub);
-  require(fits(asked.grid, {0x7FFFFFFF, 0xFFFF, 0xFFFF}) && fits(asked.block, {1024, 1024, 64}) &&
-              volume(asked.block) <= max_group_items,
-          cudaErrorInvalidConfiguration);
-  require(volume(asked.block) <= kernel.max_threads && asked.shared_bytes <= kernel.max_dynamic_bytes);
+  require(volume(asked.grid) != 0 && volume(asked.block) != 0, cudaErrorInvalidConfiguration, "it has no threads");
+  require(fits(asked.grid, {0x7FFFFFFF, 0xFFFF, 0xFFFF}), cudaErrorInvalidConfiguration,
+          "a grid has at most 2^31 - 1 by 65535 by 65535 blocks");
+  require(fits(asked.block, {1024, 1024, 64}) && volume(asked.block) <= max_group_items, cudaErrorInvalidConfiguration,
+          "a block has at most 1024 threads, and 64 along z");
+  require(volume(asked.block) <= kernel.max_threads, cudaErrorInvalidValue, "the block exceeds __launch_bounds__");
+  require(asked.shared_bytes <= kernel.max_dynamic_bytes, cudaErrorInvalidValue,
+          "more than 48 KiB of shared memory must be allowed by cudaFuncSetAttribute");
   require(!is_cooperative || volume(asked.grid) <= most_cooperative_blocks(kernel), cudaErrorCooperativeLaunchTooLarge);
   require(arguments != nullptr || kernel.parameters.empty());
 

@@ -40,7 +40,8 @@ cudaError_t release(void* pointer, origin one, origin other, const Wait& wait) {
     if (pointer == nullptr) return;
     const auto memory = memory_at(pointer);
     require(memory && memory->begin == pointer && (memory->from == one || memory->from == other),
-            one == origin::registered ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue);
+            one == origin::registered ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue,
+            "no allocation of that kind starts there, or it was freed before");
     wait();
     memory_table::get().erase(pointer);
     if (one == origin::registered && is_checked_build()) checker()->remove_memory(pointer);
@@ -63,7 +64,8 @@ std::optional<known_memory> memory_at(const void* address) { return memory_table
 
 known_memory variable_at(const void* symbol) {
   const auto memory = memory_at(symbol);
-  require(memory && memory->from == origin::variable && memory->begin == symbol, cudaErrorInvalidSymbol);
+  require(memory && memory->from == origin::variable && memory->begin == symbol, cudaErrorInvalidSymbol,
+          "a symbol is a __device__ or __constant__ variable itself, and not its address or its name");
   return *memory;
 }
 

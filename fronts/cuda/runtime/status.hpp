@@ -8,10 +8,11 @@ namespace heddle::detail::cuda_front {
 /// Thrown within the runtime, and returned by the call of the API.
 struct failure {
   cudaError_t code;
+  const char* cause = nullptr;  ///< for the checker's report, where the code says too little
 };
 
-inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValue) {
-  if (!condition) throw failure{otherwise};
+inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValue, const char* cause = nullptr) {
+  if (!condition) throw failure{otherwise, cause};
 }
 
 /// Where a call is to store its result.
@@ -26,17 +27,26 @@ cudaError_t sticky_error();
 void set_sticky_error(cudaError_t error);
 void clear_sticky_error();
 
+/// A call whose result the program drops. Only the checked build knows of them.
+struct dropped_result {
+  const char* call = nullptr;
+  const void* caller = nullptr;
+};
+/// The one that this thread is about to make, if any.
+dropped_result take_dropped_result();
+
 /// Gives the code for the exception in flight, and keeps it for `cudaGetLastError`.
-cudaError_t record_exception();
+cudaError_t record_exception(const dropped_result& dropped);
 
 /// The body of a call that works even after a fault.
 template <class F>
 cudaError_t query(const F& f) {
+  const dropped_result dropped = take_dropped_result();
   try {
     f();
     return cudaSuccess;
   } catch (...) {
-    return record_exception();
+    return record_exception(dropped);
   }
 }
 

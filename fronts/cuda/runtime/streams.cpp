@@ -9,8 +9,6 @@
 
 CUstream_st::CUstream_st(unsigned flags) : queue{heddle::device::find("cpu")}, flags{flags} {}
 
-struct CUgraphExec_st : CUgraph_st {};
-
 namespace heddle::detail::cuda_front {
 namespace {
 
@@ -212,26 +210,4 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
   return call([&] {
     result(status) = locked_stream{stream}->capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
   });
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long long) {
-  return call([&] {
-    require(graph != nullptr && executable != nullptr);
-    *executable = new CUgraphExec_st{*graph};
-  });
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
-  return call([&] {
-    require(executable != nullptr);
-    for (const auto& operation : executable->operations) submit(stream, operation);
-  });
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
-  return call([&] { delete &result(executable); });
-}
-
-cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  return call([&] { delete &result(graph); });
 }

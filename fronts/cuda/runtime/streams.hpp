@@ -9,9 +9,10 @@
 
 #include "runtime/status.hpp"
 
-/// The operations that were captured, in an order that respects their dependencies.
 struct CUgraph_st {
-  std::vector<std::function<void(const heddle::queue&)>> operations;
+  using operation = std::function<void(const heddle::queue&)>;
+
+  std::vector<operation> operations;  ///< in an order that respects their dependencies
 };
 
 struct CUstream_st {

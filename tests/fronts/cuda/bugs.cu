@@ -47,3 +47,37 @@ TEST(only_unset_memory) {
   cudaMalloc(&memory, 8);
   branch_on<<<1, 1>>>(memory, memory + 1);
 }
+
+__global__ void fill(int* out) {
+  out[threadIdx.x] = -1;  // only_a_pointer_of_the_host: kernel touches host memory
+}
+TEST(only_a_pointer_of_the_host) { fill<<<1, 64>>>(std::vector<int>(64).data()); }
+
+__global__ void forget_the_size(int* out) {
+  extern __shared__ int s[];
+  *out = s[threadIdx.x] = 1;  // only_no_dynamic_memory: __shared__ variable s of 0 bytes
+}
+TEST(only_no_dynamic_memory) { forget_the_size<<<1, 1>>>(test::array<int>{1}.get()); }
+
+__global__ void read_as_vector(float* x) {
+  const float4 v = *reinterpret_cast<float4*>(x + 2);  // only_a_misaligned_vector: misaligned access
+  *x = v.x + v.y + v.z + v.w;
+}
+TEST(only_a_misaligned_vector) { read_as_vector<<<1, 1>>>(test::array<float>{8}.get()); }
+
+__global__ void overrun_own(int* x, int last) {
+  int own[4];
+  for (int i = 0; i <= last; ++i) own[i] = i;  // only_an_own_array: offset 16 of its own variable of 16 bytes
+  *x = own[*x];
+}
+TEST(only_an_own_array) { overrun_own<<<1, 1>>>(test::array<int>{1}.get(), 4); }
+
+TEST(only_a_block_too_large) {
+  count<<<1, 2048>>>();  // only_a_block_too_large: ignored error.*a launch gave cudaErrorInvalidConfiguration .*1024
+}
+
+TEST(only_a_copy_the_wrong_way) {
+  const test::array<int> x{1};
+  int y = 0;
+  cudaMemcpy(x.get(), &y, 4, cudaMemcpyDeviceToHost);  // only_a_copy_the_wrong_way: cudaMemcpy gave .* is the host's
+}

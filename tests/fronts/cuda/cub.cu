@@ -147,6 +147,9 @@ TEST(algorithms_over_the_device) {
     RUN(cub::DeviceScan::ExclusiveSum, in.get(), out.get(), n);
     std::exclusive_scan(values.begin(), values.end(), expected.begin(), 0);
     EXPECT(same(expected, out));
+    cudaMemcpy(out.get(), in.get(), n * sizeof(int), cudaMemcpyDefault);
+    RUN(cub::DeviceScan::ExclusiveSum, out.get(), n);
+    EXPECT(same(expected, out));
     RUN(cub::DeviceScan::InclusiveScan, in.get(), out.get(), larger{}, n);
     std::partial_sum(values.begin(), values.end(), expected.begin(), larger{});
     EXPECT(same(expected, out));
@@ -169,6 +172,17 @@ TEST(algorithms_over_the_device) {
     expected = values;
     std::stable_sort(expected.begin(), expected.end(), [](int a, int b) { return a / 16 < b / 16; });
     EXPECT(same(expected, out) && std::is_sorted(&sorted[0], sorted.get() + n));
+
+    const test::array<long long> wide(n), wide_sorted(n);
+    for (int i = 0; i < n; ++i) wide.get()[i] = values[i] / 16 * (1LL << 40);
+    cudaMemset(out.get(), 0, n * sizeof(int));
+    RUN(cub::DeviceRadixSort::SortPairs, wide.get(), wide_sorted.get(), in.get(), out.get(), n);
+    EXPECT(same(expected, out) && std::is_sorted(&wide_sorted[0], wide_sorted.get() + n));
+
+    RUN(cub::DeviceRadixSort::SortKeysDescending, in.get(), out.get(), n, 2, 7);
+    expected = values;
+    std::stable_sort(expected.begin(), expected.end(), [](int a, int b) { return (a & 124) > (b & 124); });
+    EXPECT(same(expected, out));
   }
 }
 

@@ -104,6 +104,32 @@ TEST(shared_variables_are_distinct) {
   for (int i = 0; i < 9; ++i) EXPECT_EQ(out[i], 8 - i);
 }
 
+// nvcc only warns of these.
+#ifndef __HEDDLE_CUDA__
+#pragma nv_diag_suppress 20054
+#endif
+
+struct particle {
+  __host__ __device__ particle() : mass{1} {}
+  float mass, charge = 0;
+};
+
+template <class T>
+__global__ void swap_particles(float* out) {
+  __shared__ T left[2][3], right;
+#pragma unroll
+  left[threadIdx.y][threadIdx.x].mass = 3 * threadIdx.y + threadIdx.x;
+  if (threadIdx.x + threadIdx.y == 0) right.charge = 10;
+  __syncthreads();
+  out[3 * threadIdx.y + threadIdx.x] = left[1 - threadIdx.y][2 - threadIdx.x].mass + right.charge;
+}
+
+TEST(what_nvcc_reads_and_clang_does_not) {
+  const test::array<float> out{6};
+  swap_particles<particle><<<{1, 1}, {3, 2}>>>(out.get());
+  for (int i = 0; i < 6; ++i) EXPECT_EQ(out[i], 15 - i);
+}
+
 __constant__ float factors[3] = {1, 2, 3};
 __device__ int counter = 5;
 static __device__ float products[3];

@@ -205,6 +205,32 @@ TEST(events_callbacks_and_graphs) {
   EXPECT_EQ(x[0], 121212);
 }
 
+TEST(a_graph_built_node_by_node) {
+  const test::array<int> x{2};
+  int *first = x.get(), digit = 2, called = 0;
+  void* arguments[] = {&first, &digit};
+  const cudaMemsetParams fill{first, 0, 300, sizeof(int), 1, 1};
+  const cudaKernelNodeParams launch{(void*)append, 1, 1, 0, arguments, nullptr};
+  const cudaHostNodeParams host{[](void* n) { ++*static_cast<int*>(n); }, &called};
+  cudaGraph_t graph;
+  cudaGraphNode_t nodes[4];
+  cudaGraphExec_t executable;
+  size_t count = 0;
+  OK(cudaGraphCreate(&graph, 0));
+  OK(cudaGraphAddMemsetNode(&nodes[0], graph, nullptr, 0, &fill));
+  OK(cudaGraphAddKernelNode(&nodes[1], graph, &nodes[0], 1, &launch));
+  OK(cudaGraphAddMemcpyNode1D(&nodes[2], graph, &nodes[1], 1, first + 1, first, sizeof(int), cudaMemcpyDefault));
+  OK(cudaGraphAddHostNode(&nodes[3], graph, &nodes[2], 1, &host));
+  OK(cudaGraphGetNodes(graph, nullptr, &count));
+  OK(cudaGraphInstantiate(&executable, graph, 0));
+  digit = 7;
+  OK(cudaGraphLaunch(executable, nullptr));
+  EXPECT_EQ(x[1], 3002);
+  OK(cudaGraphExecKernelNodeSetParams(executable, nodes[1], &launch));
+  OK(cudaGraphLaunch(executable, nullptr));
+  EXPECT(x[1] == 3007 && called == 2 && count == 4);
+}
+
 __global__ void go_wrong(int how, int* nowhere) {
   __syncthreads();
   assert(how != 0 || threadIdx.x != 5);

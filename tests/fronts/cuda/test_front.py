@@ -16,6 +16,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 DRIVER = Path(os.environ.get("HEDDLE_BUILD", ""), "bin/heddle-c++")
 PROGRAMS = ["language", "warps", "numbers", "runtime", "cub", "mma"]
+SLOW_CASE = "only_blocks_that_wait_for_later_ones_meet_or_fail"  # on a CPU it takes 5 s, so it runs once
 SKIPPED = 77
 
 
@@ -39,7 +40,10 @@ class InFolder(unittest.TestCase):
         """All of a program's cases: the usual ones together, and the others in a process each."""
         said = {"": self.output(f"./{name}")}
         for case in re.findall(r"TEST\((only_\w+)\)", (HERE / f"{name}.cu").read_text()):
-            said[case] = self.output(f"./{name}", case)
+            if case != SLOW_CASE:
+                said[case] = self.output(f"./{name}", case)
+        if name == "warps":
+            self.assertRegex(said["only_lanes_that_data_part_meet_or_fail"], "they met|another branch or turn")
         if name == "language":
             self.assertIn("-1 2.5 three 1099511627776 5\n", said["only_prints"])
         if name == "runtime":
@@ -57,6 +61,7 @@ class Programs(InFolder):
             with self.subTest(name):
                 self.assertEqual(self.build(name, "-O3", "-Xcompiler", "-Wall,-Wextra"), "")
                 self.run_cases(name)
+        self.assertIn("HEDDLE_CPU_THREADS", self.output("env", "HEDDLE_CPU_THREADS=1", "./warps", SLOW_CASE))
 
     def test_a_makefile_for_nvcc(self):
         self.make(DRIVER)
@@ -124,12 +129,15 @@ class Refusals(InFolder):
             (self.folder / "wrong.cu").write_text(code)
             self.assertRegex(self.output(DRIVER, "-c", "wrong.cu", fails=True), cause)
         for options, cause in [
-            (["-lcufft"], "-lcufft: .* leaves out"),
             (["-ptx"], "-ptx asks for a GPU's code"),
             (["-arch"], "-arch needs a value"),
             (["-c", "absent.cu", "-o", "x.o"], "with -o only one"),
         ]:
             self.assertRegex(self.output(DRIVER, "wrong.cu", *options, fails=True), rf"\Aheddle-c\+\+: error: .*{cause}.*\n\Z")
+
+    def test_a_library_that_is_linked_and_not_used_draws_a_warning(self):
+        (self.folder / "unused.c").write_text("int main(void) { return 0; }")
+        self.assertRegex(self.output(DRIVER, "unused.c", "-lcufft", "-lcudart"), r"\A.*warning: -lcufft .* leaves out.*\n\Z")
 
 
 class Installed(InFolder):

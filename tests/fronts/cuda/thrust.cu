@@ -1,4 +1,6 @@
 // NVIDIA's Thrust between kernels.
+#include <thrust/device_free.h>
+#include <thrust/device_malloc.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/sort.h>
@@ -30,4 +32,14 @@ TEST(thrust_sees_what_a_kernel_wrote) {
   const auto doubled = [] __device__(int x) { return 2 * x; };
   thrust::transform(thrust::cuda::par.on(nullptr), memory, memory + 101, memory, doubled);
   EXPECT_EQ(thrust::reduce(thrust::device, memory, memory + 101), 10100);
+}
+
+TEST(thrusts_own_allocations_are_the_runtimes) {
+  const thrust::device_ptr<int> values = thrust::device_malloc<int>(101);
+  cudaPointerAttributes attributes;
+  cudaPointerGetAttributes(&attributes, values.get());
+  EXPECT(attributes.type != cudaMemoryTypeUnregistered);
+  scramble<<<1, 101>>>(values.get());
+  EXPECT_EQ(int{values[2]}, 74);
+  thrust::device_free(values);
 }

@@ -102,6 +102,36 @@ TEST(shuffles_in_the_two_arms_of_a_branch_meet) {
       t % 2 == 0 ? 201 + (t & 32) : 2 * (102 + (t & 32)));
 }
 
+__global__ void shuffle_in_turns(int* out, int turns) {
+  const int t = threadIdx.x;
+  for (int turn = 0; turn < turns; ++turn) {
+    if (t % 2 == turn) out[t] = __shfl_sync(~0U, 100 * turn + t, t ^ 1);
+  }
+}
+
+TEST(shuffles_in_different_turns_of_a_loop_meet) {
+  const test::array<int> out{64};
+  shuffle_in_turns<<<1, 64>>>(out.get(), 2);
+  for (int t = 0; t < 64; ++t) EXPECT_EQ(out[t], t % 2 == 0 ? 101 + t : t - 1);
+}
+
+__global__ void shuffle_when_told(const int* turn_of, int* out, int turns) {
+  const int t = threadIdx.x;
+  for (int turn = 0; turn < turns; ++turn) {
+    if (turn_of[t] == turn) out[t] = __shfl_sync(~0U, t + 1, 31 - t);
+  }
+}
+
+// Only the data say that these lanes part. Widened code cannot wait for them, and must say so.
+TEST(only_lanes_that_data_part_meet_or_fail) {
+  const test::array<int> turn_of{32}, out{32};
+  turn_of[7] = 1;
+  shuffle_when_told<<<1, 32>>>(turn_of.get(), out.get(), 2);
+  if (cudaDeviceSynchronize() != cudaSuccess) return;
+  for (int t = 0; t < 32; ++t) EXPECT_EQ(out[t], 32 - t);
+  std::puts("they met");
+}
+
 template <int Waiter, int Setter>
 __device__ void wait_on_shared_flag(int t, long long& r) {
   __shared__ int flag;
@@ -137,6 +167,24 @@ TEST(a_thread_may_spin_on_another) {
         r = count;
       },
       70);
+}
+
+// Each thread walks along the locks until it gets one, and then waits for a second while it holds that.
+__global__ void take_two_locks(int* locks, int* count) {
+  if (threadIdx.x % 32 != 0) return;
+  int first = 0;
+  for (unsigned turn = 0; !try_lock(&locks[first = turn % gridDim.x]); ++turn) {
+  }
+  for (bool is_mine = false; !is_mine;) is_mine = try_lock(&locks[1]);
+  atomicAdd(count, 1);
+  atomicExch(&locks[1], 0);
+  atomicExch(&locks[first], 0);
+}
+
+TEST(a_thread_that_tries_other_locks_lets_their_holder_run) {
+  const test::array<int> locks{2}, count{1};
+  take_two_locks<<<1, 96>>>(locks.get(), count.get());
+  EXPECT_EQ(count[0], 3);
 }
 
 __device__ unsigned blocks_done;
@@ -234,6 +282,17 @@ TEST(cooperative_groups_within_a_block) {
       t < 22);
 }
 
+TEST(tiles_of_several_warps) {
+  COMPARE(
+      192,
+      {
+        __shared__ cg::block_tile_memory<192> room;
+        const auto tile = cg::tiled_partition<64>(cg::this_thread_block(room));
+        r = cg::reduce(tile, t, cg::plus<int>{}) + 100000 * tile.shfl(t, 37) + 100000000LL * tile.any(t == 100);
+      },
+      (t & ~63) * 64 + 2016 + 100000 * ((t & ~63) + 37) + 100000000LL * (t / 64 == 1));
+}
+
 __global__ void rotate_between_blocks(int* values) {
   const cg::grid_group grid = cg::this_grid();
   values[grid.thread_rank()] = grid.thread_rank();
@@ -290,6 +349,15 @@ TEST(cooperative_blocks_that_spin_run_together_or_are_refused) {
   }
   for (cudaStream_t stream : streams) cudaStreamDestroy(stream);
   cudaGetLastError();
+}
+
+// A GPU has room for all these blocks at once, but does not promise it.
+TEST(only_blocks_that_wait_for_later_ones_meet_or_fail) {
+  const test::array<int> arrived{1};
+  meet_by_hand<<<8, 32>>>(arrived.get());
+  const cudaError_t error = cudaDeviceSynchronize();
+  if (error == cudaSuccess) EXPECT_EQ(arrived[0], 8);
+  else EXPECT_EQ(error, cudaErrorLaunchTimeout);
 }
 
 TEST(a_cooperative_launch_synchronises_its_grid) {

@@ -49,3 +49,13 @@ HEDDLE_CUDA_FETCH(atomicAdd, double, add)
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
 HEDDLE_CUDA_SWAP_IN(atomicCAS, any, unsigned short)
 #endif
+
+// As on a GPU, each element is atomic by itself. They are templates, so that a program's own overloads come first.
+template <class = void>
+HEDDLE_CUDA_DEVICE float2 atomicAdd(float2* to, float2 v) {
+  return {atomicAdd(&to->x, v.x), atomicAdd(&to->y, v.y)};
+}
+template <class = void>
+HEDDLE_CUDA_DEVICE float4 atomicAdd(float4* to, float4 v) {
+  return {atomicAdd(&to->x, v.x), atomicAdd(&to->y, v.y), atomicAdd(&to->z, v.z), atomicAdd(&to->w, v.w)};
+}

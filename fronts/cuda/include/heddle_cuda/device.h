@@ -61,5 +61,23 @@ HEDDLE_CUDA_STORE(__stcs)
 HEDDLE_CUDA_STORE(__stwt)
 
 namespace heddle::detail::cuda_front {
+
 HEDDLE_CUDA_DEVICE unsigned lane() { return thread_rank() % warpSize; }
+
+/// Room for `Count` objects that needs no construction, and so may be __shared__.
+template <class T, int Count>
+struct slots {
+  HEDDLE_CUDA_DEVICE T& operator[](int i) { return reinterpret_cast<T*>(bytes)[i]; }
+
+  alignas(T) unsigned char bytes[Count * sizeof(T)];
+};
+
 }  // namespace heddle::detail::cuda_front
+
+// heddle-c++ puts this in place of a __shared__ variable whose type has a constructor, which clang refuses.
+#define HEDDLE_CUDA_UNCONSTRUCTED(name)                                                                  \
+  heddle_type_of_##name& name = [] __device__() __attribute__((always_inline))->heddle_type_of_##name& { \
+    __shared__ __heddle::slots<heddle_type_of_##name, 1> name;                                           \
+    return name[0];                                                                                      \
+  }                                                                                                      \
+  ();

@@ -45,7 +45,7 @@
   X(cudaErrorStreamCaptureUnsupported, 900, "operation not permitted when stream is capturing")               \
   X(cudaErrorUnknown, 999, "unknown error")
 
-enum cudaError {
+typedef enum cudaError {
 #define HEDDLE_CUDA_ENUMERATOR(name, value, text) name = value,
   HEDDLE_CUDA_ERRORS(HEDDLE_CUDA_ENUMERATOR)
 #undef HEDDLE_CUDA_ENUMERATOR
@@ -96,5 +96,4 @@ enum cudaError {
   cudaErrorInvalidAddressSpace = 717,
   cudaErrorInvalidPc = 718,
   cudaErrorApiFailureBase = 10000,
-};
-using cudaError_t = cudaError;
+} cudaError_t;

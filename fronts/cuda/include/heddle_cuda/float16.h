@@ -32,6 +32,14 @@ struct _One {
   HEDDLE_CUDA_BOTH operator float() const { return __heddle::from_float16<format>(__x); }
   HEDDLE_CUDA_BOTH operator raw() const { return {__x}; }
 
+  // For volatile memory, which old reductions use. As templates, they leave the type trivially copyable.
+  template <class = void>
+  HEDDLE_CUDA_BOTH _One(const volatile _One& x) : __x{x.__x} {}
+  template <class = void>
+  HEDDLE_CUDA_BOTH void operator=(_One x) volatile {
+    __x = x.__x;
+  }
+
   unsigned short __x;
 
 private:
@@ -142,6 +150,11 @@ HEDDLE_CUDA_FMA(, x)
 HEDDLE_CUDA_FMA(_sat, __heddle::saturate(x))
 HEDDLE_CUDA_FMA(_relu, x < 0 ? 0 : x)
 
+/// Of complex numbers.
+HEDDLE_CUDA_BOTH _Two __hcmadd(_Two a, _Two b, _Two c) {
+  return {__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};
+}
+
 #define HEDDLE_CUDA_SIGNS_AND_STEPS(T, negate, one)              \
   HEDDLE_CUDA_BOTH T operator+(const T& a) { return a; }         \
   HEDDLE_CUDA_BOTH T operator-(const T& a) { return negate(a); } \
@@ -158,14 +171,17 @@ HEDDLE_CUDA_FMA(_relu, x < 0 ? 0 : x)
 HEDDLE_CUDA_SIGNS_AND_STEPS(_One, __hneg, _One(1.f))
 HEDDLE_CUDA_SIGNS_AND_STEPS(_Two, __hneg2, _Two(1.f, 1.f))
 
-#define HEDDLE_CUDA_TEST(name, result)                             \
-  HEDDLE_CUDA_BOTH bool __h##name(_One a, _One b) {                \
-    const float x = a, y = b;                                      \
-    return result;                                                 \
-  }                                                                \
-  HEDDLE_CUDA_BOTH _Two __h##name##2(_Two a, _Two b) {             \
-    return {1.f * __h##name(a.x, b.x), 1.f * __h##name(a.y, b.y)}; \
-  }                                                                \
+#define HEDDLE_CUDA_TEST(name, result)                                        \
+  HEDDLE_CUDA_BOTH bool __h##name(_One a, _One b) {                           \
+    const float x = a, y = b;                                                 \
+    return result;                                                            \
+  }                                                                           \
+  HEDDLE_CUDA_BOTH _Two __h##name##2(_Two a, _Two b) {                        \
+    return {1.f * __h##name(a.x, b.x), 1.f * __h##name(a.y, b.y)};            \
+  }                                                                           \
+  HEDDLE_CUDA_BOTH unsigned __h##name##2_mask(_Two a, _Two b) {               \
+    return 0xFFFFU * __h##name(a.x, b.x) | 0xFFFF0000U * __h##name(a.y, b.y); \
+  }                                                                           \
   HEDDLE_CUDA_BOTH bool __hb##name##2(_Two a, _Two b) { return __h##name(a.x, b.x) && __h##name(a.y, b.y); }
 // The form that ends in u also holds if either is NaN.
 #define HEDDLE_CUDA_COMPARISON(name, op, as_operator)                                                \

@@ -24,8 +24,8 @@ HEDDLE_CUDA_BOUND(maximum, a < b ? b : a)
 }  // namespace libcu
 
 namespace libcu_std {
-using std::plus, std::minus, std::multiplies, std::bit_and, std::bit_or, std::bit_xor, std::equal_to, std::less,
-    std::greater, std::numeric_limits;
+using std::plus, std::minus, std::multiplies, std::bit_and, std::bit_or, std::bit_xor, std::equal_to, std::not_equal_to,
+    std::less, std::greater, std::numeric_limits;
 }
 
 }  // namespace heddle::detail::cuda_front

@@ -5,6 +5,7 @@
 // pointers, so nothing else may be passed.
 #pragma once
 
+#include <driver_types.h>
 #include <heddle_cuda/qualifiers.h>
 
 namespace heddle::detail::cuda_front {
@@ -15,7 +16,10 @@ __device__ bool is_shared(const void* address);
 
 __device__ void block_barrier();
 __device__ unsigned block_count(bool predicate);
-/// Fails unless the launch is cooperative.
+/// Sorts the `count` indices at `order` by their `keys`, stably. It is a barrier before and after.
+__device__ void block_sort(unsigned short* order, const unsigned long long* keys, unsigned count);
+__device__ bool is_cooperative();
+/// Fails unless the launch is.
 __device__ void grid_barrier();
 
 // The lanes of `mask` that have not returned take part. Masks name lanes, whichever of them are present.
@@ -32,6 +36,11 @@ enum class operation { add, min, max, bit_and, bit_or, bit_xor, exchange, increm
 
 template <operation Op, class T>
 __device__ T warp_reduce(unsigned mask, T value);
+
+/// For the host: queues a stable sort in place. The keys are unsigned integers of 2, 4 or 8 bytes, the values of 4
+/// or 8.
+template <class Key, class Value>
+cudaError_t sort_by_key(Key* keys, Value* values, size_t count, cudaStream_t stream);
 
 /// `any` is for an address that may be in shared memory, where the block's scope is enough and far cheaper.
 enum class scope { block, device, any };

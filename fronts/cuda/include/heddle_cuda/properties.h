@@ -65,7 +65,7 @@
   X(memoryPoolsSupported, int, MemoryPoolsSupported, 1)                                     \
   X(cooperativeLaunch, int, CooperativeLaunch, 1)
 
-struct cudaDeviceProp {
+typedef struct cudaDeviceProp {
   char name[256];
   size_t totalGlobalMem;
   int maxThreadsDim[3];
@@ -74,9 +74,9 @@ struct cudaDeviceProp {
 #define HEDDLE_CUDA_FIELD(field, Type, attribute, value) Type field;
   HEDDLE_CUDA_PROPERTIES(HEDDLE_CUDA_FIELD)
 #undef HEDDLE_CUDA_FIELD
-};
+} cudaDeviceProp;
 
-enum cudaDeviceAttr {
+typedef enum cudaDeviceAttr {
   cudaDevAttrMaxBlockDimX = 1,
   cudaDevAttrMaxBlockDimY,
   cudaDevAttrMaxBlockDimZ,
@@ -86,11 +86,11 @@ enum cudaDeviceAttr {
 #define HEDDLE_CUDA_ATTRIBUTE(field, Type, attribute, value) cudaDevAttr##attribute,
   HEDDLE_CUDA_PROPERTIES(HEDDLE_CUDA_ATTRIBUTE)
 #undef HEDDLE_CUDA_ATTRIBUTE
-};
+} cudaDeviceAttr;
 
-enum cudaComputeMode {
+typedef enum cudaComputeMode {
   cudaComputeModeDefault,
   cudaComputeModeExclusive,
   cudaComputeModeProhibited,
   cudaComputeModeExclusiveProcess
-};
+} cudaComputeMode;

@@ -25,7 +25,13 @@
 #define __builtin_align__(bytes) __align__(bytes)
 
 // The front's own small functions. With no lines of their own, they leave debuggers and reports at the user's.
+#ifdef __CUDA__
 #define HEDDLE_CUDA_DEVICE __device__ inline __attribute__((always_inline, nodebug))
+#elif defined(__cplusplus)
+#define HEDDLE_CUDA_DEVICE inline
+#else
+#define HEDDLE_CUDA_DEVICE static inline
+#endif
 #define HEDDLE_CUDA_BOTH __host__ HEDDLE_CUDA_DEVICE
 
 #ifdef __clang__

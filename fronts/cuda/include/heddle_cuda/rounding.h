@@ -43,6 +43,10 @@ HEDDLE_CUDA_DEVICE To to_real(From x) {
   HEDDLE_CUDA_IN_MODE(mode) T fma_name##_##mode(T a, T b, T c) { return HEDDLE_CUDA_COMPUTE(fma, a, b, c); }
 HEDDLE_CUDA_MODES(HEDDLE_CUDA_ARITHMETIC, float, __f, __fmaf)
 HEDDLE_CUDA_MODES(HEDDLE_CUDA_ARITHMETIC, double, __d, __fma)
+#define __fmaf_ieee_rn __fmaf_rn
+#define __fmaf_ieee_rz __fmaf_rz
+#define __fmaf_ieee_ru __fmaf_ru
+#define __fmaf_ieee_rd __fmaf_rd
 HEDDLE_CUDA_DEVICE float __frsqrt_rn(float x) { return static_cast<float>(1 / sqrt(double{x})); }
 
 #define HEDDLE_CUDA_CONVERT(mode, name, To, From, how) \

@@ -69,6 +69,27 @@ inline cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cu
                                                  unsigned long long flags = 0) {
   return cudaGraphInstantiate(executable, graph, flags);
 }
+inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph, cudaGraphNode_t*,
+                                       cudaGraphExecUpdateResult* outcome) {
+  const cudaError_t error = cudaGraphExecUpdate(executable, graph, nullptr);
+  if (outcome != nullptr) *outcome = error == cudaSuccess ? cudaGraphExecUpdateSuccess : cudaGraphExecUpdateError;
+  return error;
+}
+template <class T>
+cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  return cudaMallocFromPoolAsync(pointer, bytes, pool, stream);
+}
+/// The largest block whose `shared_bytes_for(size)` fit.
+template <class T, class F>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* grid, int* size, T* kernel, F shared_bytes_for,
+                                                           int limit = 0) {
+  cudaError_t error = cudaOccupancyMaxPotentialBlockSize(grid, size, kernel, 0, limit);
+  for (int blocks = 0; error == cudaSuccess && *size > 0; *size = (*size - 1) / 32 * 32) {
+    error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, *size, shared_bytes_for(*size));
+    if (blocks != 0) break;
+  }
+  return error;
+}
 inline cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream = nullptr, unsigned = 0) {
   return cudaEventRecord(event, stream);
 }

@@ -3,14 +3,17 @@ CC = nvcc
 FLAGS = -std=c++17 -O3 -gencode arch=compute_80,code=compute_80 --use_fast_math -lineinfo -Xcompiler -Wall,-fPIC \
         -Xptxas=-v --default-stream per-thread -DSTART=40
 
-app: main.o libsums.a host.o
-	$(CC) $(FLAGS) main.o host.o -L. -lsums -lcudart -o $@
+app: main.o libsums.a host.o plain.o
+	$(CC) $(FLAGS) main.o host.o plain.o -L. -lsums -lcudart -o $@
 
 libsums.a: sums.o
 	$(CC) -lib $< -o $@
 
 host.o: host.cpp
 	$(CC) $(FLAGS) -c $<
+
+plain.o: plain.c
+	$(CC) -O2 -c $<
 
 %.o: %.cu
 	$(CC) $(FLAGS) -MMD -dc $< -o $@

@@ -3,6 +3,7 @@
 extern __device__ int offset;
 static __device__ int own = 1;
 __device__ int block_sum(int value);
+extern "C" int* allocate_int();
 int read_back(const int* device);
 
 __global__ void add(int* out) {
@@ -13,9 +14,8 @@ __global__ void add(int* out) {
 }
 
 int main() {
-  int* out;
+  int* const out = allocate_int();
   const int start = START;
-  cudaMalloc(&out, sizeof(int));
   cudaMemcpyToSymbol(offset, &start, sizeof start);
   add<<<1, 8>>>(out);
   std::printf("%d\n", read_back(out));

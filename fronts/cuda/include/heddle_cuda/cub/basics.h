@@ -86,13 +86,7 @@ HEDDLE_CUDA_DEVICE unsigned LaneId() { return __heddle::lane(); }
 
 namespace detail {
 
-/// Room for `Count` objects that needs no construction, and so may be __shared__.
-template <class T, int Count>
-struct slots {
-  HEDDLE_CUDA_DEVICE T& operator[](int i) { return reinterpret_cast<T*>(bytes)[i]; }
-
-  alignas(T) unsigned char bytes[Count * sizeof(T)];
-};
+using __heddle::slots;
 
 /// A block's collective, which has the storage that it was given or else its own. `Kind` keeps that apart from the
 /// storage of other collectives.
@@ -112,6 +106,13 @@ private:
     __shared__ Storage storage;
     return storage;
   }
+};
+
+/// A key and its value. `NullType` takes no room.
+template <class Key, class Value>
+struct key_with {
+  Key key;
+  [[no_unique_address]] Value value;
 };
 
 /// A key's bits as an unsigned number that sorts as the key does. The two zeros are equal.

@@ -146,10 +146,23 @@ private:
   }
 };
 
-/// A merge sort by ranks: in each round every value finds its place in the next run by binary search.
+namespace detail {
+
+template <class Record, int Size>
+union sort_storage {
+  struct {
+    unsigned long long bits[Size];
+    unsigned short order[Size];
+  };
+  slots<Record, Size> records;
+};
+
+}  // namespace detail
+
 template <class Key, int X, int Each, class Value = NullType, int = 4, bool = true, int = 0, int = 0, int Y = 1,
           int Z = 1>
-class BlockRadixSort : public detail::with_storage<detail::slots<KeyValuePair<Key, Value>, X * Y * Z * Each>> {
+class BlockRadixSort
+    : public detail::with_storage<detail::sort_storage<detail::key_with<Key, Value>, X * Y * Z * Each>> {
   static constexpr int size = X * Y * Z * Each;
 
 public:
@@ -173,29 +186,20 @@ private:
   HEDDLE_CUDA_DEVICE void sort(Key (&keys)[Each], Value (&values)[Each], bool descending, int begin, int end,
                                Layout result) {
     auto& tile = this->storage_;
-    const auto bits = [&](Key key) { return detail::radix_bits(key, descending, begin, end); };
-    int places[Each];
-    for (int i = 0; i < Each; ++i) places[i] = detail::thread() * Each + i;
-    for (int run = 1;; run *= 2) {
-      for (int i = 0; i < Each; ++i) tile[places[i]] = {keys[i], values[i]};
-      __syncthreads();
-      if (run >= size) break;
-      for (int i = 0; i < Each; ++i) {
-        const int own = places[i] & -run, other = own ^ run;
-        int low = 0, high = ::max(::min(run, size - other), 0);
-        while (low < high) {  // the values of the other run that come first; of equal ones, the earlier run's do
-          const int middle = (low + high) / 2;
-          const auto theirs = bits(tile[other + middle].key), mine = bits(keys[i]);
-          if (theirs < mine || (theirs == mine && other < own)) low = middle + 1;
-          else high = middle;
-        }
-        places[i] += ::min(own, other) - own + low;
-      }
-      __syncthreads();
-    }
+    const detail::blocked<Each> own{detail::thread()};
     for (int i = 0; i < Each; ++i) {
-      keys[i] = tile[result(i)].key;
-      if constexpr (!std::is_same_v<Value, NullType>) values[i] = tile[result(i)].value;
+      tile.bits[own(i)] = detail::radix_bits(keys[i], descending, begin, end);
+      tile.order[own(i)] = own(i);
+    }
+    __heddle::block_sort(tile.order, tile.bits, size);
+    int sources[Each];
+    detail::load(result, tile.order, sources);
+    __syncthreads();
+    for (int i = 0; i < Each; ++i) tile.records[own(i)] = {keys[i], values[i]};
+    __syncthreads();
+    for (int i = 0; i < Each; ++i) {
+      keys[i] = tile.records[sources[i]].key;
+      if constexpr (!std::is_same_v<Value, NullType>) values[i] = tile.records[sources[i]].value;
     }
   }
 };

@@ -218,12 +218,20 @@ struct DeviceScan {
     const auto put = [=] __device__(size_t i, const T& before, const T&) { out[i] = before; };
     return detail::scan(storage, bytes, detail::element<In>{in}, put, size, op, true, T(start), stream);
   }
-  template <class In, class Out>
+  template <class Data>
+  static cudaError_t InclusiveSum(void* storage, size_t& bytes, Data data, size_t size, cudaStream_t stream = nullptr) {
+    return InclusiveSum(storage, bytes, data, data, size, stream);
+  }
+  template <class Data>
+  static cudaError_t ExclusiveSum(void* storage, size_t& bytes, Data data, size_t size, cudaStream_t stream = nullptr) {
+    return ExclusiveSum(storage, bytes, data, data, size, stream);
+  }
+  template <class In, class Out, class = detail::value_of<Out>>
   static cudaError_t InclusiveSum(void* storage, size_t& bytes, In in, Out out, size_t size,
                                   cudaStream_t stream = nullptr) {
     return InclusiveScan(storage, bytes, in, out, Sum{}, size, stream);
   }
-  template <class In, class Out>
+  template <class In, class Out, class = detail::value_of<Out>>
   static cudaError_t ExclusiveSum(void* storage, size_t& bytes, In in, Out out, size_t size,
                                   cudaStream_t stream = nullptr) {
     using T = detail::value_of<In>;

@@ -1,4 +1,4 @@
-// CUB's radix sort over the whole device: stable, a byte at a time from the lowest.
+// CUB's radix sort over the whole device, by heddle's.
 #pragma once
 
 #include <heddle_cuda/cub/device.h>
@@ -13,55 +13,48 @@ struct records {
   Value* values;
 };
 
-inline constexpr unsigned radix = 256;
-
-template <class Key, class Value>
-cudaError_t sort_by_digit(records<const Key, const Value> from, records<Key, Value> to, const partition& parts,
-                          size_t* places, bool descending, int begin_bit, int end_bit, cudaStream_t stream) {
-  const auto each_key = [=] __device__(unsigned p, auto f) {
-    for (size_t i = parts.start(p), end = parts.start(p + 1); i < end; ++i) {
-      f(i, places[p * radix + radix_bits(from.keys[i], descending, begin_bit, end_bit)]);
-    }
-  };
-  for_each_part(parts.count, stream, [=] __device__(unsigned p) {
-    for (unsigned digit = 0; digit < radix; ++digit) places[p * radix + digit] = 0;
-    each_key(p, [](size_t, size_t& count) { ++count; });
-  });
-  for_each_part(1, stream, [=] __device__(unsigned) {
-    for (size_t digit = 0, next = 0; digit < radix; ++digit) {
-      for (unsigned p = 0; p < parts.count; ++p) {
-        const size_t count = places[p * radix + digit];
-        places[p * radix + digit] = next;
-        next += count;
-      }
-    }
-  });
-  return for_each_part(parts.count, stream, [=] __device__(unsigned p) {
-    each_key(p, [&](size_t i, size_t& place) {
-      if constexpr (!std::is_same_v<Value, NullType>) to.values[place] = from.values[i];
-      to.keys[place++] = from.keys[i];
-    });
-  });
+/// Sorts the keys' bits. A record that is one word travels with them. Others are fetched afterwards, by their places.
+template <class Bits, class Key, class Value>
+cudaError_t radix_sort_as(void* storage, size_t& bytes, records<const Key, const Value> in, records<Key, Value> out,
+                          size_t size, bool descending, int begin_bit, int end_bit, cudaStream_t stream) {
+  constexpr bool has_values = !std::is_same_v<Value, NullType>;
+  using record = key_with<Key, Value>;
+  using word = std::conditional_t<sizeof(record) == 8, std::uint64_t, std::uint32_t>;
+  constexpr bool travels = sizeof(record) == sizeof(word);
+  const size_t room = (size + 63) / 64 * 64;
+  return with_scratch<char>(
+      storage, bytes, room * (sizeof(record) + sizeof(Bits) + (travels ? 0 : sizeof(word))), [&](char* scratch) {
+        const auto copies = reinterpret_cast<record*>(scratch);
+        const auto bits = reinterpret_cast<Bits*>(copies + room);
+        const auto words = travels ? reinterpret_cast<word*>(copies) : reinterpret_cast<word*>(bits + room);
+        const partition parts{size};
+        for_each_part(parts.count, stream, [=] __device__(unsigned p) {
+          for (size_t i = parts.start(p), end = parts.start(p + 1); i < end; ++i) {
+            bits[i] = radix_bits(copies[i].key = in.keys[i], descending, begin_bit, end_bit);
+            if constexpr (has_values) copies[i].value = in.values[i];
+            if (!travels) words[i] = i;
+          }
+        });
+        __heddle::sort_by_key(bits, words, size, stream);
+        return for_each_part(parts.count, stream, [=] __device__(unsigned p) {
+          for (size_t i = parts.start(p), end = parts.start(p + 1); i < end; ++i) {
+            const record& sorted = copies[travels ? i : words[i]];
+            out.keys[i] = sorted.key;
+            if constexpr (has_values) out.values[i] = sorted.value;
+          }
+        });
+      });
 }
 
 template <class Key, class Value>
 cudaError_t radix_sort(void* storage, size_t& bytes, records<const Key, const Value> in, records<Key, Value> out,
                        size_t size, bool descending, int begin_bit, int end_bit, cudaStream_t stream) {
-  const partition parts{size};
-  const size_t place_bytes = parts.count * radix * sizeof(size_t), key_bytes = (size * sizeof(Key) + 255) / 256 * 256;
-  return with_scratch<char>(storage, bytes, place_bytes + key_bytes + size * sizeof(Value), [&](char* scratch) {
-    const records<Key, Value> spare{reinterpret_cast<Key*>(scratch + place_bytes),
-                                    reinterpret_cast<Value*>(scratch + place_bytes + key_bytes)};
-    cudaError_t error = cudaSuccess;
-    for (int left = ::max((end_bit - begin_bit + 7) / 8, 1); left != 0 && error == cudaSuccess;
-         --left, begin_bit += 8) {
-      const records<Key, Value> to = left % 2 == 1 ? out : spare;
-      error = sort_by_digit(in, to, parts, reinterpret_cast<size_t*>(scratch), descending, begin_bit,
-                            ::min(begin_bit + 8, end_bit), stream);
-      in = {to.keys, to.values};
-    }
-    return error;
-  });
+  using widest = std::conditional_t<(sizeof(Key) > 4), std::uint64_t, std::uint32_t>;
+  if (size > UINT_MAX) return cudaErrorInvalidValue;
+  const auto sort = end_bit - begin_bit <= 16   ? radix_sort_as<std::uint16_t, Key, Value>
+                    : end_bit - begin_bit <= 32 ? radix_sort_as<std::uint32_t, Key, Value>
+                                                : radix_sort_as<widest, Key, Value>;
+  return sort(storage, bytes, in, out, size, descending, begin_bit, end_bit, stream);
 }
 
 }  // namespace detail
