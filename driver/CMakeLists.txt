@@ -65,7 +65,7 @@ heddle_driver_setting(check_link_options $<TARGET_PROPERTY:heddle-check,INTERFAC
 # What libheddle itself needs, and the folders in which this build was told to look for it.
 separate_arguments(dependencies NATIVE_COMMAND "${CMAKE_EXE_LINKER_FLAGS}")
 list(FILTER dependencies INCLUDE REGEX "^-L.|^-Wl,-rpath[,=]")
-list(APPEND dependencies -pthread -ldl)
+list(APPEND dependencies -lpthread -ldl)  # -pthread would also change how a file compiles
 if(HEDDLE_TBB)
   list(APPEND dependencies -ltbb)
 elseif(NOT BUILD_SHARED_LIBS)

@@ -29,7 +29,9 @@ const device& detail::the_device() {
 void detail::require_selected(int score) {
   if (score >= 0) return;
   throw_error(errc::runtime,
-              "the selector refuses heddle's one device; HEDDLE_SYCL_DEVICE_TYPE=gpu has the CPU pass for a GPU");
+              the_device().is_gpu()
+                  ? "the selector refuses heddle's one device, which HEDDLE_SYCL_DEVICE_TYPE has pass for a GPU"
+                  : "the selector refuses heddle's one device; HEDDLE_SYCL_DEVICE_TYPE=gpu has the CPU pass for a GPU");
 }
 
 bool device::has(aspect wanted) const {

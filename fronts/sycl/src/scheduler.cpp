@@ -275,6 +275,8 @@ std::shared_ptr<void> hold_for_host(buffer_state& buffer, bool writes) {
   }
   std::shared_ptr<void> holder{hold.get(), [hold, alive = buffer.shared_from_this()](void*) { release_hold(*hold); }};
   for (const auto& command : earlier) wait_for(*command);
+  // Programs make an accessor only to wait, and then read their own memory, as DPC++ lets them.
+  if (!earlier.empty() && buffer.writes_back && !buffer.final_data) buffer.update_host();
   return holder;
 }
 

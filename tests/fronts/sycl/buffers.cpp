@@ -54,6 +54,14 @@ TEST_F(sycl_buffers, write_back_where_they_are_told_to) {
   EXPECT_EQ(elsewhere, (std::vector{2, 4}));
 }
 
+TEST_F(sycl_buffers, bring_the_host_s_memory_up_to_date_for_a_host_accessor) {
+  std::vector<int> first{1, 2}, second{3, 5};
+  sycl::buffer a{first}, b{second};
+  add_to(q, a, b);
+  const sycl::host_accessor held{a, sycl::read_only};
+  EXPECT_EQ(first, (std::vector{4, 7}));
+}
+
 TEST_F(sycl_buffers, give_parts_to_ranged_accessors) {
   std::vector<int> cells(20), corner(6), expected(20);
   std::iota(cells.begin(), cells.end(), 0);

@@ -19,6 +19,7 @@ using string_class = std::string;
 using mutex_class = std::mutex;
 using exception_ptr_class = std::exception_ptr;
 
+using opencl::cl_bool;
 #define HEDDLE_DETAIL_ALIASES(name) \
   using opencl::name;               \
   using name##2 = vec<name, 2>;     \

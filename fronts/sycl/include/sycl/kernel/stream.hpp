@@ -81,6 +81,7 @@ public:
   }
 
 private:
+  friend std::hash<stream>;
   using entry = detail::stream_entry;
 
   void log(entry kind, const void* data, std::size_t bytes) const {
@@ -142,3 +143,8 @@ private:
 };
 
 }  // namespace sycl
+
+template <>
+struct std::hash<sycl::stream> {
+  std::size_t operator()(const sycl::stream& out) const { return std::hash<const void*>{}(out.log_); }
+};
