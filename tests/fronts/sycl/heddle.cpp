@@ -14,6 +14,14 @@ TEST_F(sycl_on_heddle, has_sub_groups_of_32_and_a_partial_last_one) {
   EXPECT_EQ(sizes[32], 8U);
 }
 
+TEST_F(sycl_on_heddle, takes_any_dimension_of_one_for_the_first) {
+  auto found = make<std::size_t>(6);
+  q.parallel_for(sycl::nd_range<1>{6, 3}, [y = found.data()](sycl::nd_item<1> it) {
+     y[it.get_global_id(2)] = 100 * it.get_local_range(2) + 10 * it.get_group(2) + it.get_local_id()[2];
+   }).wait();
+  EXPECT_TRUE(std::ranges::equal(found, std::array<std::size_t, 6>{300, 301, 302, 310, 311, 312}));
+}
+
 TEST_F(sycl_on_heddle, refuses_what_the_device_lacks_by_name) {
   const auto too_wide = [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(64)]] {};
   EXPECT_EQ(code_of([&] { q.parallel_for(sycl::nd_range<1>{64, 64}, too_wide); }), sycl::errc::kernel_not_supported);

@@ -28,6 +28,12 @@ struct inside {
   }
 };
 
+/// Ports from CUDA that were cut down to one dimension often still ask for dimension 2, and mean the one that is left.
+template <int N>
+HEDDLE_FN constexpr int dimension(int d) {
+  return N == 1 ? 0 : d;
+}
+
 template <int N>
 class coordinates {
   static_assert(N >= 1 && N <= 3, "heddle: ranges and ids have 1 to 3 dimensions");
@@ -42,9 +48,9 @@ public:
   constexpr coordinates(std::size_t a, std::size_t b, std::size_t c) noexcept requires(N == 3) : values_{a, b, c} {}
   // clang-format on
 
-  constexpr std::size_t get(int d) const noexcept { return values_[d]; }
-  constexpr std::size_t& operator[](int d) noexcept { return values_[d]; }
-  constexpr std::size_t operator[](int d) const noexcept { return values_[d]; }
+  constexpr std::size_t get(int d) const noexcept { return values_[dimension<N>(d)]; }
+  constexpr std::size_t& operator[](int d) noexcept { return values_[dimension<N>(d)]; }
+  constexpr std::size_t operator[](int d) const noexcept { return values_[dimension<N>(d)]; }
 
 private:
   std::size_t values_[N]{};

@@ -41,15 +41,15 @@ public:
   static constexpr int dimensions = N;
 
   id<N> get_local_id() const noexcept { return tuple_cast<id<N>>(impl_.native.get_local_id()); }
-  std::size_t get_local_id(int d) const noexcept { return impl_.native.get_local_id(d); }
+  std::size_t get_local_id(int d) const noexcept { return impl_.native.get_local_id(dimension<N>(d)); }
   std::size_t get_local_linear_id() const noexcept { return impl_.native.get_local_linear_id(); }
   std::size_t get_group_linear_id() const noexcept { return impl_.native.get_group_linear_id(); }
   range<N> get_local_range() const noexcept { return tuple_cast<range<N>>(impl_.native.get_local_range()); }
-  std::size_t get_local_range(int d) const noexcept { return impl_.native.get_local_range(d); }
+  std::size_t get_local_range(int d) const noexcept { return impl_.native.get_local_range(dimension<N>(d)); }
   range<N> get_group_range() const noexcept { return tuple_cast<range<N>>(impl_.native.get_group_range()); }
-  std::size_t get_group_range(int d) const noexcept { return impl_.native.get_group_range(d); }
+  std::size_t get_group_range(int d) const noexcept { return impl_.native.get_group_range(dimension<N>(d)); }
   range<N> get_global_range() const noexcept { return tuple_cast<range<N>>(impl_.native.get_global_range()); }
-  std::size_t get_global_range(int d) const noexcept { return impl_.native.get_global_range(d); }
+  std::size_t get_global_range(int d) const noexcept { return impl_.native.get_global_range(dimension<N>(d)); }
 
   template <access_mode = access_mode::read_write>
   void mem_fence(access::fence_space = access::fence_space::global_and_local) const {
@@ -99,7 +99,7 @@ public:
   id<N> get_group_id() const noexcept {
     return detail::tuple_from<id<N>>([&](int d) { return get_group_id(d); });
   }
-  std::size_t get_group_id(int d) const noexcept { return this->impl_.native.get_group(d); }
+  std::size_t get_group_id(int d) const noexcept { return this->impl_.native.get_group(detail::dimension<N>(d)); }
   std::size_t operator[](int d) const noexcept { return get_group_id(d); }
   std::size_t get_group_linear_range() const noexcept { return this->get_group_range().size(); }
   std::size_t get_local_linear_range() const noexcept { return this->get_local_range().size(); }

@@ -19,10 +19,10 @@ public:
     return detail::tuple_from<id<N>>([&](int d) { return get_global_id(d); });
   }
   std::size_t get_global_id(int d) const noexcept {
-    return this->impl_.native.get_global_id(d) + this->impl_.offset[d];
+    return this->impl_.native.get_global_id(detail::dimension<N>(d)) + this->impl_.offset[d];
   }
   std::size_t get_global_linear_id() const noexcept { return this->impl_.native.get_global_linear_id(); }
-  std::size_t get_group(int d) const noexcept { return this->impl_.native.get_group(d); }
+  std::size_t get_group(int d) const noexcept { return this->impl_.native.get_group(detail::dimension<N>(d)); }
   id<N> get_offset() const noexcept { return this->impl_.offset; }
   nd_range<N> get_nd_range() const noexcept {
     return {this->get_global_range(), this->get_local_range(), get_offset()};
