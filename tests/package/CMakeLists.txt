@@ -17,14 +17,14 @@ write_settings(toolchain.cmake CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER CM
 # An installed package knows its GPU back end. The sources have to be told.
 set(HEDDLE_GPU ${HEDDLE_BACKEND})
 write_settings(back_end.cmake HEDDLE_GPU CMAKE_CUDA_COMPILER CMAKE_CUDA_ARCHITECTURES CMAKE_HIP_COMPILER
-               CMAKE_HIP_ARCHITECTURES HEDDLE_HIP_PLATFORM HEDDLE_TBB)
+               CMAKE_HIP_ARCHITECTURES HEDDLE_HIP_PLATFORM HEDDLE_TBB HEDDLE_CLANG)
 
 string(REPLACE " Multi-Config" "" generator ${CMAKE_GENERATOR})
 foreach(way find_package fetch_content cpack)
   add_test(NAME package.${way}
            COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${generator}
                    -DCXX=${CMAKE_CXX_COMPILER} -DCXX_FLAGS=${CMAKE_CXX_FLAGS} -DLIBDIR=${CMAKE_INSTALL_LIBDIR}
-                   -DPROGRAMS=${HEDDLE_EXAMPLES} -DCUDA_FRONT=$<TARGET_EXISTS:heddle-cuda> -DQUICK=${HEDDLE_QUICK_TESTS}
+                   -DPROGRAMS=${HEDDLE_EXAMPLES} -DCUDA_FRONT=$<TARGET_EXISTS:heddle-cuda> -DSYCL_FRONT=$<TARGET_EXISTS:heddle-sycl>
                    -DCONFIG=$<CONFIG> -P ${CMAKE_CURRENT_SOURCE_DIR}/${way}.cmake)
   set_tests_properties(package.${way} PROPERTIES TIMEOUT 900 COST 30 LABELS package)
 endforeach()

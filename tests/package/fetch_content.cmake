@@ -24,9 +24,7 @@ foreach(script IN LISTS scripts)
   endif()
 endforeach()
 
-# The fronts need both plug-ins to be built again, which takes a minute.
-try_outside_project(-C ../back_end.cmake -DHEDDLE_URL=file://${work}/heddle.git -DBUILD_SHARED_LIBS=ON -DBUILD_TESTING=ON
-                    -DWITHOUT_FRONTS=${QUICK})
+try_outside_project(-C ../back_end.cmake -DHEDDLE_URL=file://${work}/heddle.git -DBUILD_SHARED_LIBS=ON -DBUILD_TESTING=ON)
 file(GLOB runtime ${work}/build/_deps/heddle-build/src/libheddle.so)
 if(NOT runtime)
   message(FATAL_ERROR "BUILD_SHARED_LIBS made no libheddle.so")

@@ -33,11 +33,11 @@ target_link_libraries(racy PRIVATE heddle::check)
 heddle_kernel_sources(racy reverse.cpp)
 
 # The tests add tests/fronts/sycl/program.cpp and examples/cuda/sum.cu too.
-if(TARGET heddle::sycl AND NOT WITHOUT_FRONTS)
+if(TARGET heddle::sycl)
   add_executable(sycl_app sycl.cpp)
   target_link_libraries(sycl_app PRIVATE heddle::sycl)
 endif()
-if(TARGET heddle::cuda AND NOT WITHOUT_FRONTS)
+if(TARGET heddle::cuda)
   add_executable(cuda_app)
   heddle_cuda_sources(cuda_app sum.cu)
 endif()
