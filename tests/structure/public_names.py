@@ -103,15 +103,18 @@ def public_names(clang):
     for name, label in UNNAMED.items():
         names.update(member for record in hidden[name] for member in names_in(record, f"{label}::", hidden))
 
-    # These are read as text: only a SYCL compiler takes that header, and each compiler sees only some macros.
-    names.update(re.findall(r"^inline \S+ (\w+)\(", (INCLUDE / "heddle/interop/sycl.hpp").read_text(), re.MULTILINE))
+    # These are read as text: the two headers need SYCL or C++23, and each compiler sees only some macros.
+    for header in INCLUDE / "heddle/interop/sycl.hpp", INCLUDE / "heddle/interop/mdspan.hpp":
+        names.update(re.findall(r"^(?:inline|constexpr) \S+ (\w+)\(", header.read_text(), re.MULTILINE))
     for header in INCLUDE.rglob("*.hpp"):
         names.update(re.findall(r"^#.*?\b(?:define|ifn?def|defined)[ (](HEDDLE_(?!DETAIL_)\w+)", header.read_text(),
                                 re.MULTILINE))
-    for source in *ROOT.glob("src/**/*.?pp"), *ROOT.glob("fronts/*/src/*.cpp"):
-        names.update(f"<environment>::{name}" for name in re.findall(r'getenv\("(HEDDLE_\w+)', source.read_text()))
+    for source in *ROOT.glob("src/**/*.?pp"), *ROOT.glob("fronts/**/*.cpp"), *ROOT.glob("driver/**/*.py"):
+        variables = re.findall(r'(?:getenv|environ\.get)\("(HEDDLE_\w+)', source.read_text())
+        names.update(f"<environment>::{name}" for name in variables)
     for script in ROOT / "CMakeLists.txt", *ROOT.glob("cmake/*.cmake"):  # those for work on heddle itself are indented
         options = re.findall(r"^(?:option\(|set\((?=.* CACHE ))(HEDDLE_\w+)", script.read_text(), re.MULTILINE)
+        options += re.findall(r"^ *find_program\((HEDDLE_\w+)[^)]* DOC ", script.read_text(), re.MULTILINE)
         names.update(f"<cmake>::{name}" for name in options)
     return sorted(f"{name}\n" for name in names)
 
