@@ -23,6 +23,7 @@ requirements:
     - ${{ compiler('cxx') }}
     - cmake >=3.25
     - ninja
+    - python >=3.10
   host:
     - clangxx ${{ llvm }}.*
     - llvmdev ${{ llvm }}.*
@@ -33,19 +34,38 @@ requirements:
     - python >=3.10
 
 tests:
-  - script:
+  - script:  # each kind of program, plain and checked, with nothing but the package's own needs
       - set -e
+      - heddle-info --version | grep -x 'heddle ${{ version }}'
       - heddle-clusters
-      - heddle-c++ examples/first.cpp
-      - ./a.out | grep '^512 512 512 464'
-      - heddle-c++ examples/cuda/sum.cu
-      - ./a.out | grep 50005000
-      - heddle-c++ -fsycl examples/sycl/sum.cpp
-      - ./a.out | grep 50005000
-      - heddle-c++ --check examples/cuda/racy.cu
-      - (./a.out 2>&1 || true) | grep 'data race'
+      - cd examples
+      - try() { heddle-c++ "${@:2}" && { ./a.out 2>&1 || true; } | grep "$1"; }
+      - try '^512 512 512 464' first.cpp
+      - try '= 50005000' cuda/sum.cu
+      - try '= 50005000' -fsycl sycl/sum.cpp
+      - try 'data race' --check racy.cpp
+      - try 'data race' --check cuda/racy.cu
+      - try 'data race' --check -fsycl sycl/racy.cpp
     files:
-      source: [examples/first.cpp, examples/cuda, examples/sycl]
+      source: [examples/first.cpp, examples/racy.cpp, examples/cuda, examples/sycl]
+  - script:  # and through CMake
+      - set -e
+      - cd tests/package/outside
+      - cp ../../../examples/first.cpp main.cpp
+      - cp ../../../examples/sycl/sum.cpp sycl.cpp
+      - cp ../../../examples/cuda/sum.cu .
+      - cmake -S . -B build -GNinja -DCMAKE_PREFIX_PATH=$PREFIX
+      - cmake --build build --target app cuda_app sycl_app
+      - build/app | grep '^512 512 512 464'
+      - build/cuda_app | grep '= 50005000'
+      - build/sycl_app | grep '= 50005000'
+    requirements:
+      run:
+        - ${{ compiler('cxx') }}
+        - cmake >=3.25
+        - ninja
+    files:
+      source: [examples/first.cpp, examples/cuda, examples/sycl, tests/package/outside]
 
 about:
   summary: Cooperative kernels for GPUs and CPU vector units, and a checker for their bugs

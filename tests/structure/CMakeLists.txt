@@ -7,8 +7,8 @@ file(WRITE ${crooked}/include/heddle/kernel/macro.hpp "#ifdef __CUDA_ARCH__\n#en
 file(WRITE ${crooked}/src/host/header.cpp "#include <hip/hip_runtime.h>\n")
 file(WRITE ${crooked}/src/host/upward.cpp "#include \"backend/cpu/threads/worker.hpp\"\n")
 file(WRITE ${crooked}/src/misc/stray.cpp "")
-foreach(page CHANGELOG.md README.md packaging/conda/recipe.yaml)
-  file(WRITE ${crooked}/${page} "\n## 0.9.0 of heddle 0.9.0, version: 0.9.0\n")
+foreach(page CHANGELOG.md README.md packaging/conda/recipe.yaml packaging/spack/spack_repo/heddle/packages/heddle/package.py)
+  file(WRITE ${crooked}/${page} "\n## 0.9.0 of heddle 0.9.0, version: 0.9.0, version(\"0.9.0\")\n")
 endforeach()
 
 function(add_structure_test name script root)
@@ -28,7 +28,7 @@ add_structure_test(a_crooked_folder_is_found layers ${crooked} FINDS
   "header.cpp may not name #include <hip/" "upward.cpp may not include backend/" "stray.cpp is in no layer")
 
 add_structure_test(copies_of_the_version_agree version ${PROJECT_SOURCE_DIR})
-add_structure_test(an_old_version_is_found version ${crooked} FINDS CHANGELOG.md README.md recipe.yaml)
+add_structure_test(an_old_version_is_found version ${crooked} FINDS CHANGELOG.md README.md recipe.yaml package.py)
 
 heddle_add_script_test(structure.public_names ${HEDDLE_TEST_CLANG} public_names.py ${HEDDLE_TEST_CLANG})
 

@@ -1,8 +1,8 @@
-"""heddle for Spack 1.0 and later. It builds the checkout that holds this file."""
+"""heddle for Spack 1.0 and later. It builds the branch main of the repository that holds this file."""
 
 from pathlib import Path
 
-from spack.package import conflicts, depends_on, license, variant, version
+from spack.package import conflicts, depends_on, license, requires, variant, version
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 from spack_repo.builtin.build_systems.cuda import CudaPackage
 from spack_repo.builtin.build_systems.rocm import ROCmPackage
@@ -15,7 +15,7 @@ class Heddle(CMakePackage, CudaPackage, ROCmPackage):
 
     license("Apache-2.0")
 
-    version("main", branch="main")
+    version("1.1.0", branch="main")
 
     variant("driver", default=True, description="heddle-c++, the compiler plug-in and the CUDA front")
     variant("shared", default=False, description="Build libheddle.so")
@@ -23,28 +23,33 @@ class Heddle(CMakePackage, CudaPackage, ROCmPackage):
 
     depends_on("cxx", type="build")
     depends_on("cmake@3.25:", type="build")
+    depends_on("googletest", type="test")
     depends_on("cuda@12:", when="+cuda")
+    depends_on("rocprim", when="+rocm")
     depends_on("llvm@19:22 +clang", when="+driver", type=("build", "run"))
     depends_on("python@3.10:", when="+driver", type=("build", "run"))
     depends_on("tbb", when="+tbb")
 
-    conflicts("%gcc@:11", msg="heddle needs g++ 12 or later")
+    requires("platform=linux")
+    conflicts("%cxx=gcc@:11", msg="heddle needs g++ 12 or later")
     conflicts("+cuda", when="+rocm", msg="A build has one GPU back end")
+    conflicts("+ipo", when="+driver", msg="heddle-c++ cannot link another compiler's intermediate code")
 
-    def cmake_args(self) -> list[str]:
+    def cmake_args(self) -> "list[str]":  # in quotes, as Spack runs on Python 3.6
         spec = self.spec
+        gpu = "cuda" if spec.satisfies("+cuda") else "hip" if spec.satisfies("+rocm") else "none"
+        clang = spec["llvm"].prefix.bin.join("clang++") if spec.satisfies("+driver") else False
         arguments = [
             self.define("BUILD_TESTING", self.run_tests),
             self.define("CMAKE_DISABLE_FIND_PACKAGE_MPI", True),
-            self.define("HEDDLE_GPU", "cuda" if "+cuda" in spec else "hip" if "+rocm" in spec else "none"),
+            self.define("HEDDLE_CLANG", clang),
+            self.define("HEDDLE_GPU", gpu),
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
-            self.define_from_variant("HEDDLE_PASS", "driver"),
             self.define_from_variant("HEDDLE_TBB", "tbb"),
         ]
-        if "+driver" in spec:
-            arguments.append(self.define("HEDDLE_CLANG", spec["llvm"].prefix.bin.join("clang++")))
-        if "+cuda" in spec and "cuda_arch=none" not in spec:
+        if gpu == "cuda" and not spec.satisfies("cuda_arch=none"):
             arguments.append(self.define_from_variant("CMAKE_CUDA_ARCHITECTURES", "cuda_arch"))
-        if "+rocm" in spec:
+        if gpu == "hip":
+            arguments.append(self.define("CMAKE_HIP_COMPILER", spec["llvm-amdgpu"].prefix.bin.join("clang++")))
             arguments.append(self.define_from_variant("CMAKE_HIP_ARCHITECTURES", "amdgpu_target"))
         return arguments
