@@ -22,6 +22,10 @@ if(PROJECT_IS_TOP_LEVEL)  # these are for work on heddle itself
   set(CMAKE_CXX_EXTENSIONS OFF)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+  message(WARNING "heddle needs g++ 12 or later, not ${CMAKE_CXX_COMPILER_VERSION}: name one in CXX, for a fresh build folder")
+endif()
+
 include(GNUInstallDirs)
 include(cmake/choose_gpu.cmake)
 include(cmake/heddle_kernel_sources.cmake)
