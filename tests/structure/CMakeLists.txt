@@ -7,6 +7,7 @@ file(WRITE ${crooked}/include/heddle/kernel/macro.hpp "#ifdef __CUDA_ARCH__\n#en
 file(WRITE ${crooked}/src/host/header.cpp "#include <hip/hip_runtime.h>\n")
 file(WRITE ${crooked}/src/host/upward.cpp "#include \"backend/cpu/threads/worker.hpp\"\n")
 file(WRITE ${crooked}/src/misc/stray.cpp "")
+file(WRITE ${crooked}/fronts/any/CMakeLists.txt "function(add_front)\nendfunction()\n")
 foreach(page CHANGELOG.md README.md packaging/conda/recipe.yaml packaging/spack/spack_repo/heddle/packages/heddle/package.py)
   file(WRITE ${crooked}/${page} "\n## 0.9.0 of heddle 0.9.0, version: 0.9.0, version(\"0.9.0\")\n")
 endforeach()
@@ -26,6 +27,9 @@ add_structure_test(folders_depend_one_way layers ${PROJECT_SOURCE_DIR})
 add_structure_test(a_crooked_folder_is_found layers ${crooked} FINDS
   "upward.hpp may not include host/needy.hpp" "macro.hpp may not name __CUDA_ARCH__"
   "header.cpp may not name #include <hip/" "upward.cpp may not include backend/" "stray.cpp is in no layer")
+
+add_structure_test(cmake_functions_are_prefixed cmake_functions ${PROJECT_SOURCE_DIR})
+add_structure_test(a_plain_cmake_function_is_found cmake_functions ${crooked} FINDS add_front)
 
 add_structure_test(copies_of_the_version_agree version ${PROJECT_SOURCE_DIR})
 add_structure_test(an_old_version_is_found version ${crooked} FINDS CHANGELOG.md README.md recipe.yaml package.py)
