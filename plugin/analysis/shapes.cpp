@@ -4,6 +4,7 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/Support/KnownBits.h>
 
+#include "analysis/spin_loops.hpp"
 #include "markers.hpp"
 
 namespace heddle::pass {
@@ -40,6 +41,9 @@ shapes::shapes(Function& f, const Argument& lane, unsigned lanes)
 shapes::shapes(Function& f, ArrayRef<const Argument*> ids) : layout_{f.getParent()->getDataLayout()}, schedule_{f} {
   for (const Argument* id : ids) shapes_[id] = shape::varying();
   solve();
+  const auto reads = find_reads_after_polls(schedule_);
+  for (const Instruction* read : reads) shapes_[read] = shape::varying();
+  if (!reads.empty()) solve();
 }
 
 shape shapes::of(const Value* value) const {

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/SetVector.h>
 
-#include "markers.hpp"
+#include "kernel/signature.hpp"
 
 namespace heddle::pass {
 namespace {
@@ -51,6 +51,22 @@ SmallVector<const Instruction*> find_polls(const schedule& order) {
     }
   }
   return polls;
+}
+
+SmallVector<const Instruction*> find_reads_after_polls(const schedule& order) {
+  SmallVector<const Instruction*> reads, pending = find_polls(order);
+  SmallPtrSet<const BasicBlock*, 16> seen;
+  while (!pending.empty()) {
+    const Instruction* i = pending.pop_back_val();
+    for (; !i->isTerminator() && marker_of(*i) != marker::group_barrier; i = i->getNextNode()) {
+      if (i->mayReadFromMemory() && marker_of(*i) == marker::none && !is_invariant_load(*i)) reads.push_back(i);
+    }
+    if (!i->isTerminator()) continue;
+    for (const BasicBlock* next : successors(i)) {
+      if (seen.insert(next).second) pending.push_back(&next->front());
+    }
+  }
+  return reads;
 }
 
 }  // namespace heddle::pass

@@ -12,4 +12,7 @@ namespace heddle::pass {
 /// The accesses by which a loop polls one place while other lanes stand still.
 SmallVector<const Instruction*> find_polls(const schedule& order);
 
+/// The reads between a poll and the next barrier. Items that take turns under a lock each see another value there.
+SmallVector<const Instruction*> find_reads_after_polls(const schedule& order);
+
 }  // namespace heddle::pass
