@@ -1,14 +1,21 @@
 #include "kernels.hpp"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+
+#include <list>
 
 #include "kernel/group_loops.hpp"
 
 namespace heddle::pass {
 namespace {
 
-// The machine instructions that all versions of a kernel may take together: so many, and so many for each of its own.
-constexpr std::uint64_t least_budget = 4000, budget_per_instruction = 6;
+// The budgets for code growth, in machine instructions. A kernel gets more than two versions while all of them take at
+// most so many, and so many for each instruction of its own. All but the first versions of a file share the last.
+constexpr std::uint64_t kernel_budget = 4000, budget_per_instruction = 6, file_budget = 150'000;
+
+/// From this many instructions on, LLVM's vectorisers take longer over a kernel's copy for fibers than all else.
+constexpr unsigned too_long_to_vectorise = 1500;
 
 /// The calls that name one item function.
 struct requests {
@@ -22,26 +29,6 @@ Function* host_of(CallBase& call) {
     host = cast<CallBase>(host->user_back())->getFunction();
   }
   return host;
-}
-
-/// Null if some region has no unit.
-Function* make_version(Function& item, const cut_kernel& cut, const version& v, bool reports, remarks& notes,
-                       optimiser optimise) {
-  SmallVector<unit> units;
-  unsigned widened = 0;
-  for (const region& r : cut.regions) {
-    const std::optional<unit> u = make_unit(r, v, notes, optimise);
-    if (!u) {
-      for (const unit& made : units) made.function->eraseFromParent();
-      return nullptr;
-    }
-    units.push_back(*u);
-    widened += u->lanes > 1 || r.is_for_leader ? 1 : 0;
-  }
-  if (reports) notes.widened(widened, units.size());
-  Function* const f = make_group_function(item, cut, units, v);
-  optimise(*f, "sroa<modify-cfg>,simplifycfg");  // all that it gets at -O0
-  return f;
 }
 
 /// About how many machine instructions `f` will take.
@@ -70,52 +57,123 @@ void answer_run(CallBase& run, Function& group_function) {
   run.eraseFromParent();
 }
 
-/// Makes code for `runs`, and gives the answer to `heddle_row_multiple`.
-///
-/// The version that asks least of the processor and of the group's size can stand in for the others. It does so once
-/// the budget is spent, first for those with shorter vectors.
-unsigned answer_runs(Function& item, const cut_kernel& cut, const kernel_description& kernel,
-                     SmallVector<CallBase*> runs, remarks& notes, optimiser optimise) {
+/// The version that asks least of the processor and of the group's size comes first, as it can stand in for the others.
+/// Those follow from the most useful on.
+SmallVector<CallBase*> in_order_of_need(SmallVector<CallBase*> runs) {
   const auto demands = [](CallBase* run) {
     return std::pair{!serves_any_rows(run), target::of(*host_of(*run), 0).level};
   };
   sort(runs, [&](CallBase* a, CallBase* b) { return demands(a) < demands(b); });
   std::reverse(runs.begin() + 1, runs.end());
-
-  const unsigned multiple = row_multiple_for(cut, kernel);
-  const auto make = [&](CallBase* run) {
-    const version v{kernel, serves_any_rows(run) ? 1 : multiple, host_of(*run), cut.has_cuda_rules};
-    return make_version(item, cut, v, run == runs.front(), notes, optimise);
-  };
-  Function* const general = make(runs.front());
-  if (general == nullptr) return 0;
-
-  const std::uint64_t size = machine_size(*general);
-  std::uint64_t spent = size, budget = least_budget;
-  for (const region& r : cut.regions) budget += budget_per_instruction * r.body->getInstructionCount();
-  for (CallBase* run : drop_begin(runs)) {
-    Function* const own = spent + size / 2 <= budget ? make(run) : nullptr;
-    spent += own != nullptr ? machine_size(*own) : 0;
-    answer_run(*run, own != nullptr ? *own : *general);
-  }
-  answer_run(*runs.front(), *general);
-  return multiple;
+  return runs;
 }
 
-void widen_kernel(Function& item, const requests& calls, inliner& inliner, optimiser optimise) {
-  const kernel_description kernel = read_description(*calls.runs.front()->getArgOperand(1));
-  const whole_kernel whole = simplify_kernel(item, kernel, inliner, optimise);
-  remarks notes{item, first_line_of(*whole.body)};
-  std::optional<obstacle> needs_fibers = whole.needs_fibers;
-  if (!needs_fibers) {
-    const cut_kernel cut = cut_at_barriers(whole, kernel, optimise);
-    needs_fibers = cut.needs_fibers;
-    const unsigned multiple = needs_fibers ? 0 : answer_runs(item, cut, kernel, calls.runs, notes, optimise);
-    for (CallBase* query : calls.queries) replace(*query, ConstantInt::get(query->getType(), multiple));
-    for (const region& r : cut.regions) r.body->eraseFromParent();
+/// Keeps LLVM's vectorisers from the user's functions under `item` that wait for other fibers. They would gain nothing.
+void keep_scalar_on_fibers(Function& item) {
+  SetVector<Function*> waiting;
+  waiting.insert(&item);
+  for (std::size_t k = 0; k < waiting.size(); ++k) {
+    Function& f = *waiting[k];
+    // Callers inherit the attribute, and the group form shares some of heddle's functions.
+    if (!f.getName().starts_with("_ZN6heddle") && !f.getName().starts_with("_ZNK6heddle")) {
+      f.addFnAttr(Attribute::NoImplicitFloat);
+    }
+    for (CallBase* call : all_of_type<CallBase>(f)) {
+      Function* const callee = call->getCalledFunction();
+      if (callee == nullptr || callee->isDeclaration() || waiting.contains(callee)) continue;
+      if (reach_of(*call) == reach::fibers) waiting.insert(callee);
+    }
   }
-  if (needs_fibers && kernel.width != 0) notes.left_on_fibers(*needs_fibers);
-  whole.body->eraseFromParent();
+}
+
+/// One kernel, from its cut to the answers to its requests.
+class kernel_versions {
+public:
+  /// Makes the version that can stand in for all, unless the kernel stays on fibers.
+  kernel_versions(Function& item, const requests& calls, inliner& inliner, optimiser optimise)
+      : item_{item},
+        queries_{calls.queries},
+        runs_{in_order_of_need(calls.runs)},
+        kernel_{read_description(*runs_.front()->getArgOperand(1))},
+        optimise_{optimise} {
+    const whole_kernel whole = simplify_kernel(item, kernel_, inliner, optimise);
+    if (kernel_.width != 0 && whole.body->getInstructionCount() > too_long_to_vectorise) keep_scalar_on_fibers(item);
+    notes_.emplace(item, first_line_of(*whole.body));
+    cut_.needs_fibers = whole.needs_fibers;
+    if (!cut_.needs_fibers) cut_ = cut_at_barriers(whole, kernel_, optimise);
+    whole.body->eraseFromParent();
+    if (cut_.needs_fibers) {
+      if (kernel_.width != 0) notes_->left_on_fibers(*cut_.needs_fibers);
+      return;
+    }
+    multiple_ = row_multiple_for(cut_, kernel_);
+    Function* const general = make(*runs_.front());
+    if (general == nullptr) return;
+    made_.assign(runs_.size(), general);
+    size_ = spent_ = machine_size(*general);
+  }
+
+  /// Of the first version; 0 if there is none.
+  std::uint64_t size() const { return size_; }
+
+  /// Makes version `number`, if there is one and it fits in `room`. Gives its size.
+  std::uint64_t add_version(unsigned number, std::uint64_t room) {
+    std::uint64_t budget = kernel_budget;
+    for (const region& r : cut_.regions) budget += budget_per_instruction * r.body->getInstructionCount();
+    if (number >= made_.size() || size_ / 2 > room || (number > 1 && spent_ + size_ / 2 > budget)) return 0;
+    Function* const own = make(*runs_[number]);
+    if (own == nullptr) return 0;
+    made_[number] = own;
+    spent_ += machine_size(*own);
+    return machine_size(*own);
+  }
+
+  void answer_requests() {
+    for (const auto& [run, version] : zip(runs_, made_)) answer_run(*run, *version);
+    for (CallBase* query : queries_) replace(*query, ConstantInt::get(query->getType(), made_.empty() ? 0 : multiple_));
+    for (const region& r : cut_.regions) r.body->eraseFromParent();
+  }
+
+private:
+  /// Null if some region has no unit.
+  Function* make(CallBase& run) {
+    const version v{kernel_, serves_any_rows(&run) ? 1 : multiple_, host_of(run), cut_.has_cuda_rules};
+    SmallVector<unit> units;
+    unsigned widened = 0;
+    for (const region& r : cut_.regions) {
+      const std::optional<unit> u = make_unit(r, v, *notes_, optimise_);
+      if (!u) {
+        for (const unit& made : units) made.function->eraseFromParent();
+        return nullptr;
+      }
+      units.push_back(*u);
+      widened += u->lanes > 1 || r.is_for_leader ? 1 : 0;
+    }
+    if (made_.empty()) notes_->widened(widened, units.size());
+    Function* const f = make_group_function(item_, cut_, units, v);
+    optimise_(*f, "sroa<modify-cfg>,simplifycfg");  // all that it gets at -O0
+    return f;
+  }
+
+  Function& item_;
+  SmallVector<CallBase*> queries_, runs_;
+  kernel_description kernel_;
+  optimiser optimise_;
+  std::optional<remarks> notes_;
+  cut_kernel cut_;
+  unsigned multiple_ = 0;
+  /// What serves each of `runs_`; empty if the kernel is left alone.
+  SmallVector<Function*> made_;
+  std::uint64_t size_ = 0, spent_ = 0;
+};
+
+/// Gives every kernel its second version before any gets a third, and the small ones first.
+void spend_file_budget(std::list<kernel_versions>& kernels, std::size_t most_versions) {
+  kernels.sort([](const kernel_versions& a, const kernel_versions& b) { return a.size() < b.size(); });
+  std::uint64_t room = file_budget;
+  for (unsigned number = 1; number < most_versions; ++number) {
+    for (kernel_versions& kernel : kernels) room -= std::min(room, kernel.add_version(number, room));
+  }
 }
 
 }  // namespace
@@ -130,9 +188,14 @@ bool widen_kernels(Module& m, optimiser optimise) {
 
   describe_markers(m);
   inliner inliner{m};
+  std::list<kernel_versions> versions;
+  std::size_t most_versions = 0;
   for (const auto& [item, calls] : kernels) {
-    if (!calls.runs.empty()) widen_kernel(*item, calls, inliner, optimise);
+    if (!calls.runs.empty()) versions.emplace_back(*item, calls, inliner, optimise);
+    most_versions = std::max(most_versions, calls.runs.size());
   }
+  spend_file_budget(versions, most_versions);
+  for (kernel_versions& kernel : versions) kernel.answer_requests();
   remove_markers(m);
   return true;
 }
