@@ -4,6 +4,14 @@
 
 namespace heddle::pass {
 
+Type* accessed_type(const Instruction& access) {
+  return isa<LoadInst>(access) ? access.getType() : access.getOperand(0)->getType();
+}
+
+std::int64_t accessed_bytes(const Instruction& access) {
+  return access.getModule()->getDataLayout().getTypeStoreSize(accessed_type(access));
+}
+
 void replace(Instruction& old, Value* value) {
   if (!old.use_empty()) old.replaceAllUsesWith(value);
   old.eraseFromParent();

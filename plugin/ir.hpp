@@ -32,6 +32,10 @@ SmallVector<T*> all_of_type(Function& f) {
   return found;
 }
 
+/// What a load or a store moves.
+Type* accessed_type(const Instruction& access);
+std::int64_t accessed_bytes(const Instruction& access);
+
 /// Replaces the uses of `old`, if it has any, and erases it.
 void replace(Instruction& old, Value* value);
 

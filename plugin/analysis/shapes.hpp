@@ -44,6 +44,9 @@ public:
   /// Between the items of a group, which differ in `ids`. Each has its own variables, and nothing is strided.
   shapes(Function& f, ArrayRef<const Argument*> ids);
 
+  /// 0 between the items of a group.
+  unsigned lanes() const { return lanes_; }
+
   shape of(const Value* value) const;
   bool is_uniform(const Value* value) const { return of(value).is_uniform(); }
 

@@ -1,5 +1,7 @@
 #include "kernel/inductions.hpp"
 
+#include <llvm/IR/PatternMatch.h>
+
 #include "analysis/shapes.hpp"
 #include "kernel/signature.hpp"
 
@@ -29,6 +31,17 @@ void split(PHINode& counter, Instruction& next, Value* step, const Loop& loop) {
 }
 
 }  // namespace
+
+void keep_counters_narrow(Function& kernel) {
+  using namespace PatternMatch;
+  for (TruncInst* next : all_of_type<TruncInst>(kernel)) {
+    Value *counter = nullptr, *step = nullptr;
+    if (!match(next->getOperand(0), m_Add(m_ZExtOrSExt(m_Value(counter)), m_Value(step)))) continue;
+    if (!isa<PHINode>(counter) || counter->getType() != next->getType()) continue;
+    IRBuilder<> builder{next};
+    replace(*next, builder.CreateAdd(counter, builder.CreateTrunc(step, next->getType())));
+  }
+}
 
 void split_inductions(Function& kernel, optimiser optimise) {
   canonicalise_loops(kernel, optimise);

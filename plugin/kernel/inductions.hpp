@@ -8,6 +8,11 @@
 
 namespace heddle::pass {
 
+/// For before LLVM's own passes, which would make a counter of 64 bits that is cut to 32 in each turn.
+///
+///     for (int i = id; i < n; i += size_t_step)      for (int i = id; i < n; i += int(size_t_step))
+void keep_counters_narrow(Function& kernel);
+
 void split_inductions(Function& kernel, optimiser optimise);
 
 }  // namespace heddle::pass

@@ -4,6 +4,7 @@
 #include <llvm/IR/InlineAsm.h>
 
 #include "analysis/scalar_loops.hpp"
+#include "kernel/inductions.hpp"
 #include "kernel/private_memory.hpp"
 #include "kernel/signature.hpp"
 #include "widen/instructions.hpp"
@@ -61,6 +62,24 @@ void split_sincos(CallInst& call) {
   call.eraseFromParent();
 }
 
+/// The absolute value of a complex number is `hypot`, which has a vector form. Gives the call that is left.
+CallInst& respell_cabs(CallInst& call) {
+  const Function* callee = call.getCalledFunction();
+  if (callee == nullptr || !callee->isDeclaration() || !is_contained({"cabs", "cabsf"}, callee->getName())) return call;
+  IRBuilder<> builder{&call};
+  SmallVector<Value*, 2> parts{call.args()};
+  if (parts.size() == 1 && parts[0]->getType()->isVectorTy()) {
+    parts = {builder.CreateExtractElement(parts[0], builder.getInt32(0)), builder.CreateExtractElement(parts[0], 1)};
+  }
+  if (parts.size() != 2 || !call.doesNotAccessMemory()) return call;
+  Type* const type = call.getType();
+  CallInst* const hypot = builder.CreateCall(
+      call.getModule()->getOrInsertFunction(type->isFloatTy() ? "hypotf" : "hypot", type, type, type), parts);
+  hypot->setDoesNotAccessMemory();
+  replace(call, hypot);
+  return *hypot;
+}
+
 void clean_up(Function& f) {
   for (Instruction* i : all_of_type<Instruction>(f)) {
     i->dropDbgRecords();  // a variable will have no one place
@@ -70,6 +89,7 @@ void clean_up(Function& f) {
       // Behind a barrier, other items change even what `__restrict__` points to.
       i->setMetadata(LLVMContext::MD_noalias, nullptr);
     } else if (auto* call = dyn_cast<CallInst>(i)) {
+      call = &respell_cabs(*call);
       // So that a call which does not change from turn to turn leaves its loop, even from inside a branch.
       if (!libmvec_name_of(*call).empty() && !isa<IntrinsicInst>(call)) {
         for (const auto kind : {Attribute::Speculatable, Attribute::WillReturn, Attribute::NoUnwind})
@@ -121,6 +141,7 @@ whole_kernel simplify_kernel(Function& item, const kernel_description& kernel, i
   if (has_item_context) inliner.flatten(body, optimise);
   for (CallBase* query : calls_of(marker::item_states, body)) replace(*query, get(body, parameter::states));
   clean_up(body);
+  keep_counters_narrow(body);
   optimise(body, scalar_passes);
   for (int depth = 0; depth < 3 && unroll_loops_over_arrays(body); ++depth) optimise(body, unrolling_passes);
   if (kernel.width == 0 && !defeats_loop_vectoriser(body)) return {&body, false, obstacle{"clang vectorises it", {}}};

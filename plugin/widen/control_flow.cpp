@@ -1,6 +1,5 @@
 #include "widen/control_flow.hpp"
 
-#include "analysis/evolution.hpp"
 #include "widen/instructions.hpp"
 
 namespace heddle::pass {
@@ -26,8 +25,8 @@ bool is_speculated(const schedule::step& step) {
 
 class linearisation {
 public:
-  linearisation(lanes& wide, const schedule& order, memory_accesses& accesses)
-      : wide_{wide}, order_{order}, accesses_{accesses}, function_{*wide.GetInsertBlock()->getParent()} {
+  linearisation(lanes& wide, const schedule& order, const records& sets)
+      : wide_{wide}, order_{order}, records_{sets}, function_{*wide.GetInsertBlock()->getParent()} {
     for (const schedule::step& step : order.steps()) {
       const StringRef name = step.block == nullptr ? "return" : step.repeats ? "repeat" : step.block->getName();
       entries_.push_back({step.waiting.any() ? wide.new_block(name + ".test") : nullptr, wide.new_block(name),
@@ -88,7 +87,7 @@ private:
       if (const auto* phi = dyn_cast<PHINode>(&i)) {
         is_scalar(*phi) ? wide_.set_scalar(phi, load_variable(*phi)) : wide_.set_vector(phi, load_variable(*phi));
       } else if (isa<LoadInst, StoreInst>(i)) {
-        accesses_.widen(i);
+        records_.of(i) != nullptr ? records_.widen(wide_, i) : widen_access(wide_, i);
       } else if (!isa<AllocaInst>(i)) {
         widen_operation(wide_, i);
       }
@@ -190,7 +189,7 @@ private:
 
   lanes& wide_;
   const schedule& order_;
-  memory_accesses& accesses_;
+  const records& records_;
   Function& function_;
   std::vector<entry> entries_;
   DenseMap<const PHINode*, AllocaInst*> phis_;
@@ -198,10 +197,6 @@ private:
 
 }  // namespace
 
-void widen_control_flow(lanes& wide, Function& scalar, schedule& order) {
-  evolution addresses{scalar, order.dominators(), order.loops()};
-  memory_accesses accesses{wide, addresses.get()};
-  linearisation{wide, order, accesses}.emit();
-}
+void widen_control_flow(lanes& wide, const records& sets) { linearisation{wide, wide.shapes.schedule(), sets}.emit(); }
 
 }  // namespace heddle::pass

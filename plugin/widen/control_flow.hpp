@@ -5,11 +5,11 @@
 //                                        n = running & ~c;  if (n != 0) x = blend(n, g() under n, x)
 #pragma once
 
-#include "widen/lanes.hpp"
+#include "widen/records.hpp"
 
 namespace heddle::pass {
 
-/// Emits all of `scalar`. Masks and phis are left in variables, for mem2reg.
-void widen_control_flow(lanes& wide, Function& scalar, schedule& order);
+/// Emits the whole function that `wide` has the shapes of. Masks and phis are left in variables, for mem2reg.
+void widen_control_flow(lanes& wide, const records& sets);
 
 }  // namespace heddle::pass

@@ -47,7 +47,10 @@ std::optional<obstacle> widener::find_slowdown() const {
     if (isa<LoadInst, StoreInst>(i)) {
       const access_kind kind = kind_of_access(i, shapes_, target_);
       if (kind == access_kind::indexed) {
-        return (isa<LoadInst>(i) ? gather_cost : scatter_cost) * (may_be_consecutive(i, shapes_) ? 0.5 : 1);
+        const double alone = isa<LoadInst>(i) ? gather_cost : scatter_cost;
+        if (const neighbours* record = records_.of(i)) return alone / record->used();
+        const Value* const address = getLoadStorePointerOperand(&i);
+        return shapes_.of(address).is_strided() || depends_on_data(address, shapes_) ? alone : alone / 2;
       }
       return kind == access_kind::replicated    ? replication_cost
              : kind == access_kind::interleaved ? 4 * vector

@@ -4,7 +4,11 @@
 //     %x = load float, ptr %a[%i]      %x = %i == splat(%i[0]) + <0, 1, 2, 3> ? load <4 x float>, ptr %a[%i[0]]
 //                                                                             : gather %a[%i]
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include <cmath>
 
 #include "widen/address.hpp"
 #include "widen/instructions.hpp"
@@ -12,12 +16,30 @@
 namespace heddle::pass {
 namespace {
 
-/// Whether `value` comes from the program's data. Otherwise it follows from ids, and neighbours have near values.
-bool depends_on_data(const Value* value, const shapes& shapes, unsigned depth = 0) {
+/// A guess at the least difference between neighbouring lanes that differ. A factor that is known only at run time is
+/// mostly the length of a row.
+double spacing_of(const Value* value, const shapes& shapes, unsigned depth = 0) {
+  using namespace PatternMatch;
+  constexpr double row_length = 64, none = HUGE_VAL;
+  if (const shape s = shapes.of(value); s.is_strided()) return s.stride == 0 ? none : std::abs(double(s.stride));
   const auto* i = dyn_cast<Instruction>(value);
-  if (i == nullptr || shapes.of(i).is_strided() || isa<PHINode>(i) || depth == 6) return false;
-  if (const auto* load = dyn_cast<LoadInst>(i)) return !isa<Argument>(getUnderlyingObject(load->getPointerOperand()));
-  return any_of(i->operands(), [&](const Value* operand) { return depends_on_data(operand, shapes, depth + 1); });
+  if (i == nullptr || depth == 8) return 1;
+  const auto of = [&](unsigned operand) { return spacing_of(i->getOperand(operand), shapes, depth + 1); };
+  if (const auto* address = dyn_cast<GetElementPtrInst>(i)) {
+    double least = of(0);
+    for (auto index = gep_type_begin(address); index != gep_type_end(address); ++index) {
+      if (index.isStruct()) continue;
+      const double step = index.getSequentialElementStride(i->getModule()->getDataLayout()).getFixedValue();
+      least = std::min(least, step * spacing_of(index.getOperand(), shapes, depth + 1));
+    }
+    return least;
+  }
+  const APInt* constant = nullptr;
+  if (match(i, m_Shl(m_Value(), m_APInt(constant)))) return std::ldexp(of(0), int(constant->getLimitedValue(32)));
+  if (match(i, m_Mul(m_Value(), m_APInt(constant)))) return of(0) * constant->abs().roundToDouble();
+  if (i->getOpcode() == Instruction::Mul) return std::min(of(0), of(1)) * row_length;
+  if (match(i, m_AddLike(m_Value(), m_Value())) || i->getOpcode() == Instruction::Sub) return std::min(of(0), of(1));
+  return isa<SExtInst, ZExtInst, TruncInst>(i) ? of(0) : 1;
 }
 
 /// Tries the cheaper ways to make an access, before a gather or a scatter.
@@ -102,10 +124,17 @@ private:
     return wide_.choose(fits, store, otherwise);
   }
 
+  /// LLVM takes it that a load which is longer than a variable cannot see the stores to it.
+  bool reads_small_variable() const {
+    const auto* variable = dyn_cast<GlobalVariable>(getUnderlyingObject(getLoadStorePointerOperand(&access_)));
+    return variable != nullptr && !variable->isConstant() &&
+           (!variable->getValueType()->isSized() || wide_.layout.getTypeAllocSize(variable->getValueType()) < 64);
+  }
+
   /// Each register's lanes read two cache lines, as neighbours do that are clamped or swapped. A line that holds one
   /// valid address can be read whole.
   Value* if_near(function_ref<Value*()> otherwise) {
-    if (getLoadStoreAlignment(&access_) < size_ || at_.has_many_bases) return otherwise();
+    if (getLoadStoreAlignment(&access_) < size_ || at_.has_many_bases || reads_small_variable()) return otherwise();
     const auto all = [&](Value* like, std::uint64_t n) { return ConstantInt::get(like->getType(), n); };
     Value* const last = wide_.CreateExtractElement(at_.indices, wide_.last_running());
     Value* const indices = wide_.blend(wide_.mask, at_.indices, wide_.CreateVectorSplat(wide_.count, last));
@@ -162,9 +191,17 @@ private:
 
 }  // namespace
 
+bool depends_on_data(const Value* address, const shapes& shapes, unsigned depth) {
+  const auto* i = dyn_cast<Instruction>(address);
+  if (i == nullptr || shapes.of(i).is_strided() || isa<PHINode>(i) || depth == 6) return false;
+  if (const auto* load = dyn_cast<LoadInst>(i)) return !isa<Argument>(getUnderlyingObject(load->getPointerOperand()));
+  return any_of(i->operands(), [&](const Value* operand) { return depends_on_data(operand, shapes, depth + 1); });
+}
+
 bool may_be_consecutive(const Instruction& access, const shapes& shapes) {
   const Value* pointer = getLoadStorePointerOperand(&access);
-  return !shapes.of(pointer).is_strided() && !depends_on_data(pointer, shapes);
+  return !shapes.of(pointer).is_strided() && !depends_on_data(pointer, shapes) &&
+         spacing_of(pointer, shapes) <= double(accessed_bytes(access));
 }
 
 Value* access_indexed(lanes& wide, Instruction& access) { return indexed_access{wide, access}.emit(); }

@@ -1,8 +1,6 @@
 // The wide form of each kind of instruction. Each function gives the vector result, if there is one.
 #pragma once
 
-#include <llvm/Analysis/ScalarEvolution.h>
-
 #include "widen/lanes.hpp"
 
 namespace heddle::pass {
@@ -12,6 +10,8 @@ void widen_operation(lanes& wide, Instruction& i);
 
 /// Runs `i` once for each running lane, lowest first. Any instruction can be widened so.
 Value* replicate(lanes& wide, Instruction& i);
+/// Emits a loop over the running lanes, which gives `body` each one's number and its own `value`.
+void for_each_lane(lanes& wide, Value* value, function_ref<void(Value* lane, Value* own)> body);
 
 /// A shuffle or a ballot. The result is a scalar if it is uniform.
 Value* widen_collective(lanes& wide, CallBase& call);
@@ -32,34 +32,20 @@ Value* widen_math(lanes& wide, CallBase& call);
 enum class access_kind {
   uniform,      ///< all lanes have one address
   consecutive,  ///< one vector access, forwards or backwards
-  interleaved,  ///< a few vector accesses and shuffles, for the fields of small structs
+  interleaved,  ///< a field of small structs, side by side; see widen/records.hpp
   indexed,      ///< a gather or a scatter, unless the addresses turn out to be consecutive
   replicated,
 };
 access_kind kind_of_access(const Instruction& access, const shapes& shapes, const target& processor);
 
+/// Emits a load or a store by itself, and records the value.
+void widen_access(lanes& wide, Instruction& access);
+
 Value* access_consecutive(lanes& wide, Instruction& access, Value* lane_zero, bool backwards = false);
 /// Whether an indexed access is worth testing at run time for a cheaper form.
 bool may_be_consecutive(const Instruction& access, const shapes& shapes);
+/// Whether the program's data choose the lanes' addresses. Otherwise these follow from the ids.
+bool depends_on_data(const Value* address, const shapes& shapes, unsigned depth = 0);
 Value* access_indexed(lanes& wide, Instruction& access);
-
-/// Emits loads and stores, and records the values.
-class memory_accesses {
-public:
-  memory_accesses(lanes& wide, ScalarEvolution& evolution) : wide_{wide}, evolution_{evolution} {}
-  void widen(Instruction& access);
-
-private:
-  /// The access to each field of a struct, or null.
-  using fields = SmallVector<Instruction*, 8>;
-
-  fields find_fields(Instruction& first) const;
-  Value* access_fields(Instruction& access, const fields& members);
-
-  lanes& wide_;
-  ScalarEvolution& evolution_;
-  /// Stores that are emitted together, once the last of them is reached.
-  DenseMap<Instruction*, fields> deferred_;
-};
 
 }  // namespace heddle::pass

@@ -2,6 +2,7 @@
 //
 //     %q = udiv i32 %a, %b              %q = fptoui (fdiv (uitofp %a), (uitofp %b)), on vectors of doubles
 //     %e = call float @expf(float %x)   %e = call <8 x float> @_ZGVdN8v_expf(<8 x float> %x)
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "widen/instructions.hpp"
@@ -31,6 +32,16 @@ bool stays_scalar(const CallBase& call, unsigned argument) {
   return call.paramHasAttr(argument, Attribute::ImmArg) || (call.getIntrinsicID() == Intrinsic::powi && argument == 1);
 }
 
+/// The lanes in which `name` is an exponential function that gives 0, or null. Weights that vanish are common, and the
+/// library would compute each of them apart.
+Value* underflowing_lanes(lanes& wide, Value* argument, StringRef name) {
+  const double bits_per_unit = StringSwitch<double>{name}.Case("exp", numbers::log2e).Case("exp2", 1).Default(0);
+  if (bits_per_unit == 0) return nullptr;
+  const fltSemantics& format = argument->getType()->getScalarType()->getFltSemantics();
+  const int lowest_exponent = ilogb(APFloat::getSmallest(format));
+  return wide.CreateFCmpOLT(argument, ConstantFP::get(argument->getType(), (lowest_exponent - 2) / bits_per_unit));
+}
+
 Value* call_libmvec(lanes& wide, CallBase& call, StringRef name) {
   Type* const type = call.getType();
   const unsigned size = wide.target.bits() / type->getScalarSizeInBits();
@@ -40,16 +51,19 @@ Value* call_libmvec(lanes& wide, CallBase& call, StringRef name) {
   Type* const vector = FixedVectorType::get(type, size);
   FunctionCallee callee = call.getModule()->getOrInsertFunction(
       symbol, FunctionType::get(vector, SmallVector<Type*>(call.arg_size(), vector), false));
+  // Garbage in a lane that is off would take the library's slow path.
+  Constant* const easy = ConstantFP::get(wide.wide_type(type), name == "acosh" ? 2 : 0.5);
   SmallVector<Value*> arguments;
-  for (Value* argument : call.args()) {  // garbage in a lane that is off would take the library's slow path
-    arguments.push_back(wide.pad(wide.vector_of(argument), ConstantFP::get(type, name == "acosh" ? 2 : 0.5)));
-  }
-  return wide.map_parts(size, arguments, [&](ArrayRef<Value*> parts) {
+  for (Value* argument : call.args()) arguments.push_back(wide.blend(wide.mask, wide.vector_of(argument), easy));
+  Value* const is_zero = underflowing_lanes(wide, arguments[0], name);
+  if (is_zero != nullptr) arguments[0] = wide.CreateSelect(is_zero, easy, arguments[0]);
+  Value* const results = wide.map_parts(size, arguments, [&](ArrayRef<Value*> parts) {
     CallInst* const result = wide.CreateCall(callee, parts);
     result->setDoesNotAccessMemory();
     result->setDoesNotThrow();
     return result;
   });
+  return is_zero != nullptr ? wide.CreateSelect(is_zero, Constant::getNullValue(results->getType()), results) : results;
 }
 
 }  // namespace

@@ -1,29 +1,16 @@
-// Loads and stores whose addresses have a stride.
+// Loads and stores, of which this file makes the uniform and the consecutive ones.
 //
 //     stride 4:  %x = load float, ptr %p      %x = load <4 x float>, ptr %p
-//     stride 8:  %x = load float, ptr %p      %xy = load <8 x float>, ptr %p
-//                %y = load float, ptr %p+4    %x = shufflevector %xy, <0, 2, 4, 6>;  %y = the odd ones
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/Analysis/VectorUtils.h>
 
-#include <map>
-
+#include "analysis/addresses.hpp"
 #include "widen/instructions.hpp"
 
 namespace heddle::pass {
 namespace {
 
 constexpr std::int64_t most_fields = 8;
-constexpr std::int64_t prefetch_distance = 2048;
-
-Type* accessed_type(const Instruction& access) {
-  return isa<LoadInst>(access) ? access.getType() : access.getOperand(0)->getType();
-}
-
-std::int64_t accessed_bytes(const Instruction& access) {
-  return access.getModule()->getDataLayout().getTypeStoreSize(accessed_type(access));
-}
+constexpr std::int64_t prefetch_distance = 2048, prefetched_turns = 4, shortest_prefetched_step = 256;
 
 /// Whether a vector of its type lies in memory as an array does.
 bool packs_into_vectors(const Instruction& access) {
@@ -32,19 +19,49 @@ bool packs_into_vectors(const Instruction& access) {
   return type->isSingleValueType() && !type->isVectorTy() && isPowerOf2_32(bits) && bits >= 8 && bits <= 64;
 }
 
+/// Whether `access` is volatile, and a loop repeats it. A vector access is not volatile, and would leave the loop.
+bool is_repeated_on_purpose(const Instruction& access, const shapes& shapes) {
+  const Loop* const loop = shapes.schedule().loops().getLoopFor(access.getParent());
+  return access.isVolatile() && loop != nullptr && loop->isLoopInvariant(getLoadStorePointerOperand(&access));
+}
+
 /// Keeps only the aliasing facts that also hold between lanes.
 Instruction* tagged(Instruction* wide, const Instruction& access) {
   wide->copyMetadata(access, {LLVMContext::MD_tbaa, LLVMContext::MD_invariant_load});
   return wide;
 }
 
-/// Later groups mostly go on where this one's accesses end. The processor's own prefetcher falls behind, as the
-/// accesses come in bursts between the barriers.
-void prefetch_ahead(lanes& wide, const Instruction& access, Value* first, std::int64_t bytes) {
-  const bool is_global = isa<LoadInst>(getUnderlyingObject(getLoadStorePointerOperand(&access)));
-  if (!is_global || wide.shapes.schedule().loops().getLoopFor(access.getParent()) != nullptr) return;
+/// How far from `access` the next ones will be, or null if the processor finds that out as well by itself.
+///
+/// Later groups mostly go on where this one's accesses end. The processor falls behind, as those come in bursts between
+/// the barriers. Nor does it follow a loop that takes long steps.
+Value* distance_to_prefetch(lanes& wide, Instruction& access) {
+  Value* const address = getLoadStorePointerOperand(&access);
+  if (!isa<LoadInst>(getUnderlyingObject(address))) return nullptr;  // the group's own memory
+  const Loop* const loop = wide.shapes.schedule().loops().getLoopFor(access.getParent());
+  if (loop == nullptr) return wide.getInt64(prefetch_distance);
+
+  const std::optional<loop_step> step = guess_step(address, *loop);
+  if (!step || (step->factors.empty() && std::abs(step->bytes) < shortest_prefetched_step)) return nullptr;
+  if (!all_of(step->factors, [&](const Value* factor) { return wide.shapes.is_uniform(factor); })) return nullptr;
+  Value* distance = wide.CreateMul(wide.getInt64(step->bytes), wide.getInt64(prefetched_turns));
+  for (Value* factor : step->factors) {
+    distance = wide.CreateMul(wide.CreateSExtOrTrunc(wide.scalar_of(factor), wide.getInt64Ty()), distance);
+  }
+  // A loop over a grid's stride often has a single turn, so the first counts as none.
+  AllocaInst* const next = new_variable(*wide.GetInsertBlock()->getParent(), wide.getInt64Ty());
+  IRBuilder<>{next->getParent(), std::next(next->getIterator())}.CreateStore(wide.getInt64(prefetch_distance), next);
+  Value* const current = wide.CreateLoad(wide.getInt64Ty(), next);
+  wide.CreateStore(distance, next);
+  return current;
+}
+
+void prefetch_ahead(lanes& wide, Instruction& access, Value* first, std::int64_t bytes) {
+  Value* const distance = distance_to_prefetch(wide, access);
+  if (distance == nullptr) return;
+  Value* const ahead = wide.CreateGEP(wide.getInt8Ty(), first, distance);
   for (std::int64_t line = 0; line < bytes; line += 64) {
-    Value* const address = wide.CreateConstGEP1_64(wide.getInt8Ty(), first, prefetch_distance + line);
+    Value* const address = wide.CreateConstGEP1_64(wide.getInt8Ty(), ahead, line);
     wide.CreateIntrinsic(wide.getVoidTy(), Intrinsic::prefetch,
                          {address, wide.getInt32(0), wide.getInt32(3), wide.getInt32(1)});
   }
@@ -58,6 +75,7 @@ access_kind kind_of_access(const Instruction& access, const shapes& shapes, cons
   if (address.is_uniform() && (is_load || shapes.is_uniform(access.getOperand(0)))) return access_kind::uniform;
   if (access.isAtomic() || !packs_into_vectors(access)) return access_kind::replicated;
   if (address.is_uniform()) return access_kind::uniform;
+  if (is_repeated_on_purpose(access, shapes)) return access_kind::replicated;
   if (!address.is_strided()) return access_kind::indexed;
 
   const std::int64_t size = accessed_bytes(access);
@@ -92,116 +110,24 @@ Value* access_consecutive(lanes& wide, Instruction& access, Value* lane_zero, bo
   return wide.choose(wide.CreateICmpEQ(wide.mask, wide.all_lanes()), whole, partial);
 }
 
-memory_accesses::fields memory_accesses::find_fields(Instruction& first) const {
-  const std::int64_t size = accessed_bytes(first),
-                     count = wide_.shapes.of(getLoadStorePointerOperand(&first)).stride / size;
-  const auto address_of = [&](Instruction& i) { return evolution_.getSCEV(getLoadStorePointerOperand(&i)); };
-  std::map<std::int64_t, Instruction*> found{{0, &first}};
-  const auto joins = [&](Instruction& other) {
-    if (other.getOpcode() != first.getOpcode() || accessed_bytes(other) != size || other.isVolatile()) return false;
-    if (wide_.has_vector(&other) || kind_of_access(other, wide_.shapes, wide_.target) != access_kind::interleaved)
-      return false;
-    const auto* distance = dyn_cast<SCEVConstant>(evolution_.getMinusSCEV(address_of(other), address_of(first)));
-    if (distance == nullptr || distance->getAPInt().srem(size) != 0) return false;
-    const std::int64_t field = distance->getAPInt().getSExtValue() / size;
-    const bool fits = std::max(field, found.rbegin()->first) - std::min(field, found.begin()->first) < count;
-    return fits && found.try_emplace(field, &other).second;
-  };
-  // Loads move up to the first of them, and stores down to the last.
-  if (wide_.guard_of(getLoadStorePointerOperand(&first)) == wide_.getTrue()) {
-    for (Instruction& other : make_range(std::next(first.getIterator()), first.getParent()->end())) {
-      if (!other.mayReadOrWriteMemory() || joins(other)) continue;
-      if (isa<StoreInst>(first) || other.mayWriteToMemory()) break;
-    }
-  }
-  fields members(count);
-  for (const auto& [field, member] : found) members[field - found.begin()->first] = member;
-  return members;
-}
-
-Value* memory_accesses::access_fields(Instruction& access, const fields& members) {
-  const unsigned count = members.size(), own = find(members, &access) - members.begin();
-  const std::int64_t size = accessed_bytes(access);
-  const bool is_load = isa<LoadInst>(access);
-  Type* const part = wide_.wide_type(accessed_type(access));
-  Value* const first = wide_.advance(wide_.scalar_of(getLoadStorePointerOperand(&access)), wide_.getInt32(own), -size);
-  const Align alignment = commonAlignment(getLoadStoreAlignment(&access), size);
-
-  // The structs fill `count` vectors. A load may take in the gaps between its fields, but nothing after the last.
-  const unsigned after_last = members.rend() - find_if(reverse(members), [](Instruction* i) { return i != nullptr; });
-  const auto mask_of = [&](unsigned vector) {
-    Type* const bits = wide_.getIntNTy(std::max(32U, wide_.count));
-    SmallVector<Constant*> wanted;
-    for (const unsigned k : seq(vector * wide_.count, (vector + 1) * wide_.count)) {
-      const bool is_gap_inside = is_load && wide_.all_run() && k < count * (wide_.count - 1) + after_last;
-      wanted.push_back(ConstantInt::get(bits, members[k % count] != nullptr || is_gap_inside ? 1ULL << k / count : 0));
-    }
-    // Each element tests its lane's bit. LLVM would shuffle a vector of booleans one bit at a time.
-    Value* const running = wide_.CreateVectorSplat(wide_.count, wide_.CreateZExt(wide_.mask, bits));
-    return wide_.CreateIsNotNull(wide_.CreateAnd(running, ConstantVector::get(wanted)));
-  };
-  const auto address_of = [&](unsigned vector) {
-    return wide_.advance(first, wide_.getInt32(vector), size * wide_.count);
-  };
-
-  SmallVector<Value*> parts;
-  for (const auto& [k, member] : enumerate(members)) {
-    if (is_load) parts.push_back(wide_.CreateMaskedLoad(part, address_of(k), alignment, mask_of(k)));
-    else
-      parts.push_back(member ? wide_.CreateBitCast(wide_.vector_of(member->getOperand(0)), part)
-                             : PoisonValue::get(part));
-  }
-  Value* const all = concatenateVectors(wide_, parts);
-  if (!is_load) {
-    const SmallVector<int, 16> order = createInterleaveMask(wide_.count, count);
-    for (const unsigned k : seq(count)) {
-      Value* const values = wide_.CreateShuffleVector(all, ArrayRef<int>{order}.slice(k * wide_.count, wide_.count));
-      wide_.CreateMaskedStore(values, address_of(k), alignment, mask_of(k));
-    }
-    return nullptr;
-  }
-  const auto field = [&](unsigned k) {
-    Value* const values = wide_.CreateShuffleVector(all, createStrideMask(k, count, wide_.count));
-    return wide_.CreateBitCast(values, wide_.wide_type(members[k]->getType()));
-  };
-  for (const unsigned k : seq(count)) {
-    if (members[k] != nullptr && k != own) wide_.set_vector(members[k], field(k));
-  }
-  return field(own);
-}
-
-void memory_accesses::widen(Instruction& access) {
-  if (wide_.has_vector(&access)) return;
+void widen_access(lanes& wide, Instruction& access) {
   Value* const address = getLoadStorePointerOperand(&access);
-  const auto guarded = [&](function_ref<Value*()> strided) {
-    return wide_.choose(wide_.guard_of(address), strided, [&] { return replicate(wide_, access); });
-  };
-
-  switch (kind_of_access(access, wide_.shapes, wide_.target)) {
+  switch (kind_of_access(access, wide.shapes, wide.target)) {
     case access_kind::uniform:  // the last lane's store stays, as if the lanes had run in turn
-      return wide_.set_scalar(&access, wide_.copy(access, [&](Value* operand) {
-        if (wide_.shapes.is_uniform(operand)) return wide_.scalar_of(operand);
-        return wide_.CreateExtractElement(wide_.vector_of(operand), wide_.last_running());
+      return wide.set_scalar(&access, wide.copy(access, [&](Value* operand) {
+        if (wide.shapes.is_uniform(operand)) return wide.scalar_of(operand);
+        return wide.CreateExtractElement(wide.vector_of(operand), wide.last_running());
       }));
-    case access_kind::consecutive:
-      return wide_.set_vector(&access, guarded([&] {
-        return access_consecutive(wide_, access, wide_.scalar_of(address), wide_.shapes.of(address).stride < 0);
-      }));
-    case access_kind::interleaved: {
-      const fields members = deferred_.contains(&access) ? deferred_.at(&access) : find_fields(access);
-      // Loading whole structs for a field or two costs more than gathering those.
-      const std::size_t used = count_if(members, [](const Instruction* member) { return member != nullptr; });
-      if (members.size() > (wide_.target.is_avx512() ? 4 : 2) * used)
-        return wide_.set_vector(&access, access_indexed(wide_, access));
-      const auto is_later = [&](const Instruction* member) { return member != nullptr && access.comesBefore(member); };
-      if (isa<LoadInst>(access) || none_of(members, is_later)) {
-        return wide_.set_vector(&access, guarded([&] { return access_fields(access, members); }));
-      }
-      for (Instruction* member : make_filter_range(members, is_later)) deferred_[member] = members;
-      return;
+    case access_kind::consecutive: {
+      const auto at_once = [&] {
+        return access_consecutive(wide, access, wide.scalar_of(address), wide.shapes.of(address).stride < 0);
+      };
+      return wide.set_vector(&access,
+                             wide.choose(wide.guard_of(address), at_once, [&] { return replicate(wide, access); }));
     }
-    case access_kind::indexed: return wide_.set_vector(&access, access_indexed(wide_, access));
-    case access_kind::replicated: return wide_.set_vector(&access, replicate(wide_, access));
+    case access_kind::interleaved:
+    case access_kind::indexed: return wide.set_vector(&access, access_indexed(wide, access));
+    case access_kind::replicated: return wide.set_vector(&access, replicate(wide, access));
   }
 }
 

@@ -66,8 +66,8 @@ private:
 /// Gives one lane's operands. Address arithmetic is done again in scalars, which is cheaper than in 64-bit vectors.
 class lane_operands {
 public:
-  lane_operands(lanes& wide, Instruction& user) : wide_{wide} {
-    for (Value* operand : user.operands()) spill(operand);
+  lane_operands(lanes& wide, ArrayRef<Value*> operands) : wide_{wide} {
+    for (Value* operand : operands) spill(operand);
   }
 
   Value* read(Value* value, Value* lane) const {
@@ -98,20 +98,10 @@ private:
   DenseMap<const Value*, lane_array> spilled_;
 };
 
-}  // namespace
-
-Value* replicate(lanes& wide, Instruction& i) {
-  lane_operands operands{wide, i};
-  std::optional<lane_array> results;
-  if (!i.use_empty()) results.emplace(wide, i.getType(), operands.arrays_used);
-  const auto run_lane = [&](Value* lane) {
-    Value* const result = wide.copy(i, [&](Value* operand) { return operands.read(operand, lane); });
-    if (results) results->write(lane, result);
-  };
-
+/// A body that `is_short` is unrolled a little.
+void loop_over_lanes(lanes& wide, bool is_short, function_ref<void(Value*)> run_lane) {
   if (wide.all_run()) {
-    const bool is_short = !i.isAtomic() && (!isa<CallBase>(i) || i.mayWriteToMemory()) && wide.count > 8;
-    keep_rolled(emit_loop(wide, wide.getInt64(wide.count), run_lane), is_short ? 4 : 1);
+    keep_rolled(emit_loop(wide, wide.getInt64(wide.count), run_lane), is_short && wide.count > 8 ? 4 : 1);
   } else {
     Value* const running = wide.CreateZExt(wide.mask, wide.getInt64Ty());
     BasicBlock* const before = wide.GetInsertBlock();
@@ -126,6 +116,24 @@ Value* replicate(lanes& wide, Instruction& i) {
     keep_rolled(wide.CreateCondBr(wide.CreateIsNotNull(rest), loop, after));
     wide.SetInsertPoint(after);
   }
+}
+
+}  // namespace
+
+void for_each_lane(lanes& wide, Value* value, function_ref<void(Value*, Value*)> body) {
+  const lane_operands operands{wide, value};
+  loop_over_lanes(wide, true, [&](Value* lane) { body(lane, operands.read(value, lane)); });
+}
+
+Value* replicate(lanes& wide, Instruction& i) {
+  lane_operands operands{wide, SmallVector<Value*>{i.operand_values()}};
+  std::optional<lane_array> results;
+  if (!i.use_empty()) results.emplace(wide, i.getType(), operands.arrays_used);
+  const auto run_lane = [&](Value* lane) {
+    Value* const result = wide.copy(i, [&](Value* operand) { return operands.read(operand, lane); });
+    if (results) results->write(lane, result);
+  };
+  loop_over_lanes(wide, !i.isAtomic() && (!isa<CallBase>(i) || i.mayWriteToMemory()), run_lane);
   return results ? results->read_all() : nullptr;
 }
 

@@ -8,6 +8,7 @@
 #include "markers.hpp"
 #include "widen/control_flow.hpp"
 #include "widen/lanes.hpp"
+#include "widen/longer_accesses.hpp"
 
 namespace heddle::pass {
 namespace {
@@ -26,6 +27,8 @@ Function& prepared(Function& f, unsigned lanes, optimiser optimise) {
   expand_block_copies(f);
   optimise(f, "heddle-scalarise,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg");
   canonicalise_loops(f, optimise);
+  unroll_walks_along_rows(f, lane_of(f), lanes, optimise);
+  merge_into_words(f, lane_of(f), lanes);
 
   // What `__restrict__` promises holds for each lane alone.
   for (Instruction* i : all_of_type<Instruction>(f)) {
@@ -88,7 +91,8 @@ widener::widener(Function& scalar, unsigned lanes, target processor, optimiser o
       lanes_{lanes},
       target_{processor},
       optimise_{optimise},
-      shapes_{scalar, lane_of(scalar), lanes} {}
+      shapes_{scalar, lane_of(scalar), lanes},
+      records_{scalar, shapes_, processor} {}
 
 std::optional<obstacle> widener::find_obstacle() const {
   std::uint64_t private_bytes = 0;
@@ -152,7 +156,7 @@ Function* widener::widen() {
     builder.awaited = new_variable(*wide, builder.mask->getType());
     builder.CreateStore(Constant::getNullValue(builder.mask->getType()), builder.awaited);
   }
-  widen_control_flow(builder, scalar_, shapes_.schedule());
+  widen_control_flow(builder, records_);
   EliminateUnreachableBlocks(*wide);
   optimise_(*wide, "mem2reg,instsimplify,adce");
   return wide;

@@ -1,8 +1,7 @@
 // Turns a function for one lane into a function for all of them.
 #pragma once
 
-#include "analysis/shapes.hpp"
-#include "target.hpp"
+#include "widen/records.hpp"
 
 namespace heddle::pass {
 
@@ -27,6 +26,7 @@ private:
   target target_;
   optimiser optimise_;
   shapes shapes_;
+  records records_;
 };
 
 }  // namespace heddle::pass

@@ -17,12 +17,23 @@ struct triple {
   float c;
 };
 
+// For the parts of a cell, and of the input.
+using word8 = unsigned char;
+using word16 [[gnu::may_alias]] = std::uint16_t;
+using word32 [[gnu::may_alias]] = u32;
+using word64 [[gnu::may_alias]] = u64;
+
+struct cell {
+  u64 words[3];
+};
+
 struct memory {
   heddle::view<const u32> in, zeros;
   heddle::view<const std::uint8_t> bytes;
   heddle::view<const triple> triples;
   heddle::view<u32> out, packed, counters;
   heddle::view<triple> records;
+  heddle::view<cell> cells;
 };
 
 struct tile {
@@ -65,7 +76,8 @@ void run(heddle::queue& q, const char* name, const Grid& grid, Kernel kernel) {
   auto counters = blank(counter_count);
   auto byte_buffer = q.upload(bytes);
   auto triple_buffer = q.upload(triples), records = q.upload(std::vector<triple>(items));
-  q.parallel_for(grid, kernel, memory{in, zeros, byte_buffer, triple_buffer, out, packed, counters, records},
+  auto cells = q.upload(std::vector<cell>(items));
+  q.parallel_for(grid, kernel, memory{in, zeros, byte_buffer, triple_buffer, out, packed, counters, records, cells},
                  heddle::local_memory<tile>());
 
   u64 digest = 0;
@@ -73,6 +85,9 @@ void run(heddle::queue& q, const char* name, const Grid& grid, Kernel kernel) {
     for (const u32 word : q.download(*written)) digest = digest * 1099511628211 + word;
   }
   for (const triple& t : q.download(records)) digest = digest * 1099511628211 + t.a + 3 * t.b + 5 * bits(t.c);
+  for (const cell& c : q.download(cells)) {
+    for (const u64 word : c.words) digest = digest * 1099511628211 + word + (word >> 32);
+  }
   std::printf("%s %016llx\n", name, static_cast<unsigned long long>(digest));
   std::fflush(stdout);
 }

@@ -26,6 +26,7 @@ class Kernel:
         self.pick = self.random.choice
         self.seed = seed
         self.shape = self.pick(SHAPES)
+        self.own_cell = self.pick(["g", "b * n + n - 1 - l", "b * n + (l + m.zeros[g] + 5) % n", "g + m.zeros[b]"])
         self.names = 0
         self.counters = []  # of the loops around
 
@@ -78,7 +79,7 @@ class Kernel:
         return f"for (u32 {k} = {start}, {k}_end = {end}; {k} < {k}_end; {k} += {step}) {{ {body} }}"
 
     def statement(self, level, depth, in_loop):
-        kinds = [self.plain] * 4 + [self.branching] * (3 if depth else 0)
+        kinds = [self.plain] * 4 + [self.over_fields] + [self.branching] * (3 if depth else 0)
         kinds += [self.over_lanes] * (2 if level != "item" and self.seed % 3 != 0 else 0)
         kinds += [self.over_group] * (3 if level == "group" and self.seed % 5 != 0 else 0)
         return self.pick(kinds)(level, depth, in_loop)
@@ -101,6 +102,25 @@ class Kernel:
             f"static_cast<void>(*static_cast<const volatile u32*>(&m.in[{self.index()}]));",
             f"{{ float {t} = tenths({v}); if ({self.condition()}) {t} = 1 / ({t} + 2) / ({t} + 1); {v} += bits({t}); }}",
             f"HEDDLE_ASSERT(item, m.zeros[g] == 0 || {v} == 1);"])
+
+    def over_fields(self, level, depth, in_loop):
+        """Accesses at constant distances from each other."""
+        v, t = self.pick(VARIABLES), self.fresh()
+        word, count = self.pick([("word8", 8), ("word16", 6), ("word32", 6), ("word32", 4), ("word64", 3)])
+        fields = self.pick([range(count), range(count), [self.random.randrange(count) for _ in range(5)]])
+        cell, row = f"reinterpret_cast<{word}*>(&m.cells[{self.own_cell}])", f"({self.index()}) % 4000"
+        steps = [self.pick([f"{t}[{k}] = {v} + {k};", f"{t}[{k}] += {v};", f"{v} = {v} * 3 + {t}[{k}];",
+                            f"{v} ^= reinterpret_cast<word32*>({t})[{k % 6}];"]) for k in fields]
+        source = f"const auto* {t} = reinterpret_cast<const {word}*>(m.in.data())"
+        start = self.pick([row, f"l * {count}", "l * 12", "l * (b + 9)", f"{v} % 999 * 4"])
+        return "{ " + self.pick([
+            f"auto* {t} = {cell}; " + " ".join(steps),
+            f"auto* {t} = {cell}; " + " ".join(f"{t}[{k}] = {v} + {k};" for k in fields),
+            f"auto* {t} = {cell}; for (int k = 0, end = {self.value(1)} % {count + 1}; k < end; ++k) {t}[k] = {v} + k;",
+            f"{source} + {start}; " + " ".join(f"{v} = {v} * 3 + {t}[{k}];" for k in fields),
+            f"{source}; const int at = {start}; " + " ".join(f"{v} = {v} * 3 + {t}[at + {k}];" for k in fields),
+            f"{source}; for (int k = 0, at = {start}, end = {self.value(1)} % 14; k < end; ++k) {v} = {v} * 3 + {t}[at + k];",
+        ]) + " }"
 
     def branching(self, level, depth, in_loop):
         def arm():

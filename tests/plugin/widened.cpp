@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <complex>
 #include <numeric>
 
 #include "../cpu/common.hpp"
@@ -89,6 +90,25 @@ TEST(widened, items_go_on_from_their_own_barriers_as_on_fibers) {
   EXPECT_EQ(q.download(out), expected);
 }
 
+TEST(widened, each_item_keeps_what_it_read_under_a_lock) {
+  heddle::queue q = cpu_queue();
+  auto out = q.upload(std::vector<unsigned>(66));
+  const auto kernel = [](auto item, view<unsigned> y) {
+    const heddle::atomic_ref<unsigned, heddle::memory_order::acq_rel> lock{y[64]};
+    while (lock.exchange(1) != 0) continue;
+    const unsigned ticket = y[65]++;
+    lock.store(0);
+    heddle::group_barrier(item.get_group());
+    y[item.get_local_id(0)] = ticket;
+  };
+  q.parallel_for(heddle::grid{1, heddle::fixed<64>}, kernel, out);
+  std::vector<unsigned> tickets = q.download(out), expected(64);
+  tickets.resize(64);
+  std::ranges::sort(tickets);
+  std::iota(expected.begin(), expected.end(), 0);
+  EXPECT_EQ(tickets, expected);
+}
+
 TEST(widened, a_masked_access_stays_inside_its_buffer) {
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   void* const pages = mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -105,13 +125,14 @@ TEST(widened, a_masked_access_stays_inside_its_buffer) {
     if (i >= 5 && i - 5 < count) sum += in[i - 5];
     if (i + 3 < count) sum += in[count - 4 - i];
     if (3 * i + 6 < count) sum += in[3 * i + 6];
+    if (const int* last = in + count - 3 - std::size_t{11} * i; i < 50) sum += last[0] + last[1] + last[2];
     sums[i] = sum;
   };
   q.parallel_for(heddle::cover(out.size(), heddle::fixed<64>), kernel, data, n, out);
   const std::vector<int> sums = q.download(out);
   for (unsigned i = 0; i < sums.size(); ++i) {
     ASSERT_EQ(sums[i], std::min(i, n - 1) + (i >= 5 && i - 5 < n ? i - 5 : 0) + (i + 3 < n ? n - 4 - i : 0) +
-                           (3 * i + 6 < n ? 3 * i + 6 : 0));
+                           (3 * i + 6 < n ? 3 * i + 6 : 0) + (i < 50 ? 3 * (n - 2 - 11 * i) : 0));
   }
   munmap(pages, 3 * page);
 }
@@ -128,6 +149,24 @@ TEST(widened, vector_math_is_within_four_ulp) {
   for (int i = 1; i < 1000; i += i % 7 == 6 ? 2 : 1) {
     EXPECT_FLOAT_EQ(y[i], static_cast<float>(std::exp(i / 64.0)));
     EXPECT_FLOAT_EQ(y[1000 + i], static_cast<float>(std::log(i)));
+  }
+}
+
+TEST(widened, exp_reaches_zero_where_the_scalar_function_does) {
+  heddle::queue q = cpu_queue();
+  heddle::buffer<float, 2> out{q, {2, 256}};
+  const auto kernel = [](auto item, view<float, 2> y) {
+    const std::size_t i = item.get_global_id(0);
+    const auto x = static_cast<float>(i);
+    y(0, i) = std::exp(-x / 2), y(1, i) = std::abs(std::complex{3 * x, -4 * x});
+  };
+  q.parallel_for(heddle::grid{4, heddle::fixed<64>}, kernel, out);
+  const std::vector<float> y = q.download(out);
+  for (int i = 0; i < 256; ++i) {
+    const auto expected = static_cast<float>(std::exp(-i / 2.0));
+    EXPECT_FLOAT_EQ(y[i], expected);
+    EXPECT_EQ(y[i] == 0, expected == 0) << i;
+    EXPECT_FLOAT_EQ(y[256 + i], static_cast<float>(5 * i));
   }
 }
 

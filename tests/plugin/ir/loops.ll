@@ -23,4 +23,23 @@ end:
   ret void
 }
 
+; A vector load would not be volatile, and LLVM would take it out of the loop.
+; CHECK-LABEL: @wait_for_all.wide(
+; CHECK: load volatile i32
+define void @wait_for_all(ptr %flags, i32 %lane) #0 {
+entry:
+  %own = getelementptr i32, ptr %flags, i32 %lane
+  br label %turn
+turn:
+  %flag = load volatile i32, ptr %own
+  %unset = icmp eq i32 %flag, 0
+  %waiting = call i64 @heddle_ballot(i1 %unset)
+  %done = icmp eq i64 %waiting, 0
+  br i1 %done, label %end, label %turn
+end:
+  ret void
+}
+
+declare i64 @heddle_ballot(i1)
+
 attributes #0 = { "target-features"="+sse2,+avx2,+avx512f,+avx512vl,+avx512bw,+avx512dq" }

@@ -1,0 +1,132 @@
+#include "analysis/addresses.hpp"
+
+#include <llvm/IR/GetElementPtrTypeIterator.h>
+
+#include "analysis/shapes.hpp"
+
+namespace heddle::pass {
+namespace {
+
+constexpr unsigned deepest_address = 12;
+
+/// The constant that a multiplication or a left shift multiplies by.
+std::optional<std::int64_t> constant_factor(const Instruction& i) {
+  const auto* constant = i.isBinaryOp() ? dyn_cast<ConstantInt>(i.getOperand(1)) : nullptr;
+  if (constant == nullptr || !constant->getValue().isSignedIntN(32)) return std::nullopt;
+  if (i.getOpcode() == Instruction::Mul) return constant->getSExtValue();
+  if (i.getOpcode() == Instruction::Shl && constant->getValue().ult(31)) return 1 << constant->getZExtValue();
+  return std::nullopt;
+}
+
+class step_guesser {
+public:
+  explicit step_guesser(const Loop& loop) : loop_{loop}, layout_{loop.getHeader()->getModule()->getDataLayout()} {}
+
+  /// With a `counter`, the result is not the change of `value`, but by how much it exceeds that counter.
+  std::optional<loop_step> of(Value* value, const PHINode* counter = nullptr, unsigned depth = 0) const {
+    if (value == counter) return loop_step{};
+    if (loop_.isLoopInvariant(value)) return counter != nullptr ? amount(value) : loop_step{};
+    auto& i = cast<Instruction>(*value);
+    const auto operand = [&](unsigned k) { return of(i.getOperand(k), counter, depth + 1); };
+    if (depth == deepest_address) return std::nullopt;
+    if (auto* phi = dyn_cast<PHINode>(&i)) {
+      if (counter != nullptr || phi->getParent() != loop_.getHeader()) return std::nullopt;
+      return of(phi->getIncomingValueForBlock(loop_.getLoopLatch()), phi, depth + 1);
+    }
+    if (isa<SExtInst, ZExtInst, TruncInst>(i)) return operand(0);
+    if (i.getOpcode() == Instruction::Add || is_disjoint_or(i)) return sum(operand(0), operand(1));
+    if (i.getOpcode() == Instruction::Sub) return sum(operand(0), times(operand(1), -1));
+    if (auto* address = dyn_cast<GetElementPtrInst>(&i)) {
+      std::optional<loop_step> step = operand(0);
+      for (auto index = gep_type_begin(address); index != gep_type_end(address); ++index) {
+        if (index.isStruct()) continue;
+        step = sum(step, times(of(index.getOperand(), counter, depth + 1), index.getSequentialElementStride(layout_)));
+      }
+      return step;
+    }
+    if (counter != nullptr) return std::nullopt;
+    if (const auto factor = constant_factor(i)) return times(operand(0), *factor);
+    if (i.getOpcode() != Instruction::Mul) return std::nullopt;
+    const unsigned fixed = loop_.isLoopInvariant(i.getOperand(0)) ? 0 : 1;
+    std::optional<loop_step> step = loop_.isLoopInvariant(i.getOperand(fixed)) ? operand(1 - fixed) : std::nullopt;
+    if (step) step->factors.push_back(i.getOperand(fixed));
+    return step;
+  }
+
+private:
+  static std::optional<loop_step> amount(Value* value) {
+    if (!value->getType()->isIntegerTy()) return std::nullopt;
+    const auto* constant = dyn_cast<ConstantInt>(value);
+    return constant != nullptr && constant->getValue().isSignedIntN(32) ? loop_step{constant->getSExtValue(), {}}
+                                                                        : loop_step{1, {value}};
+  }
+
+  static std::optional<loop_step> times(std::optional<loop_step> step, std::int64_t factor) {
+    return step && !MulOverflow(step->bytes, factor, step->bytes) ? step : std::nullopt;
+  }
+
+  static std::optional<loop_step> sum(std::optional<loop_step> a, const std::optional<loop_step>& b) {
+    if (!a || !b) return std::nullopt;
+    if (a->bytes == 0 || b->bytes == 0) return a->bytes == 0 ? b : a;
+    return a->factors == b->factors && !AddOverflow(a->bytes, b->bytes, a->bytes) ? a : std::nullopt;
+  }
+
+  const Loop& loop_;
+  const DataLayout& layout_;
+};
+
+}  // namespace
+
+linear_address::linear_address(Instruction& access) : layout_{&access.getModule()->getDataLayout()} {
+  add(getLoadStorePointerOperand(&access), extension::none, 1, 0);
+}
+
+std::optional<std::int64_t> linear_address::distance_from(const linear_address& other) const {
+  const auto bytes = static_cast<std::int64_t>(constant_ - other.constant_);
+  return terms_ == other.terms_ && isInt<32>(bytes) ? std::optional{bytes} : std::nullopt;
+}
+
+/// Adds `factor` times `value`, which is extended to 64 bits as `how` says.
+void linear_address::add(Value* value, extension how, std::uint64_t factor, unsigned depth) {
+  using enum extension;
+  if (const auto* constant = dyn_cast<ConstantInt>(value); constant != nullptr && constant->getBitWidth() <= 64) {
+    constant_ += factor * (how == zero ? constant->getZExtValue() : constant->getSExtValue());
+    return;
+  }
+  if (auto* address = dyn_cast<GEPOperator>(value); address != nullptr && depth < deepest_address) {
+    for (auto index = gep_type_begin(address); index != gep_type_end(address); ++index) {
+      if (StructType* record = index.getStructTypeOrNull()) {
+        const unsigned field = cast<ConstantInt>(index.getOperand())->getZExtValue();
+        constant_ += layout_->getStructLayout(record)->getElementOffset(field);
+      } else {
+        const bool is_narrow = index.getOperand()->getType()->getScalarSizeInBits() < 64;
+        add(index.getOperand(), is_narrow ? sign : none, index.getSequentialElementStride(*layout_), depth + 1);
+      }
+    }
+    return add(address->getPointerOperand(), none, 1, depth + 1);
+  }
+  if (auto* i = dyn_cast<Instruction>(value); i != nullptr && depth < deepest_address) {
+    const auto add_operand = [&](unsigned k, extension as, std::uint64_t times) {
+      add(i->getOperand(k), as, factor * times, depth + 1);
+    };
+    if (isa<ZExtInst>(i)) return add_operand(0, i->hasNonNeg() ? sign : zero, 1);
+    if (isa<SExtInst>(i) && how != zero) return add_operand(0, sign, 1);
+    const bool is_exact =
+        is_disjoint_or(*i) || (isa<OverflowingBinaryOperator, TruncInst>(i) &&
+                               (how == none || (how == sign ? i->hasNoSignedWrap() : i->hasNoUnsignedWrap())));
+    const auto multiple = is_exact ? constant_factor(*i) : std::nullopt;
+    if (multiple && (*multiple > 0 || how != zero)) return add_operand(0, how, *multiple);
+    if (is_exact && isa<TruncInst>(i) && how != none && i->getOperand(0)->getType()->isIntegerTy(64)) {
+      return add_operand(0, none, 1);
+    }
+    if (is_exact && is_contained({Instruction::Add, Instruction::Sub, Instruction::Or}, i->getOpcode())) {
+      add_operand(0, how, 1);
+      return add_operand(1, how, i->getOpcode() == Instruction::Sub ? -1 : 1);
+    }
+  }
+  terms_[{value, how}] += factor;
+}
+
+std::optional<loop_step> guess_step(Value* address, const Loop& loop) { return step_guesser{loop}.of(address); }
+
+}  // namespace heddle::pass
