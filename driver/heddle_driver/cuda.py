@@ -7,6 +7,7 @@ compiles the host half, into which the plug-in of fronts/cuda/lowering brings th
 import os
 import re
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -37,6 +38,9 @@ LENIENT = [
     "-Wno-missing-template-arg-list-after-template-kw", "-Wno-deprecated-declarations", "-Wno-non-pod-varargs",
     "-Wno-enum-constexpr-conversion", "-Wno-invalid-constexpr", "-Wno-dynamic-exception-spec",
 ]
+
+# Unless told to, nvcc does not optimise host code, so its signed integers wrap. Kernels are faster without this.
+LENIENT_ON_HOST = ["-fwrapv"]
 
 # The errors that clang gives for what the front leaves out, without saying so.
 CAUSES = {b"reference to __global__ function": "heddle's CUDA front leaves out launches from kernels"}
@@ -108,7 +112,7 @@ class Build:
             options.append(self.command.level)
         if language == "c++":
             options.append(f"-std={self.command.standard}")
-        self.clang(*options, *self.common_options(), *outputs, "-x", language, source)
+        self.clang(*options, *LENIENT_ON_HOST, *self.common_options(), *outputs, "-x", language, source)
 
     def compile_cuda_file(self, source: str, outputs: Sequence[str]) -> None:
         """Tries again as long as there is a cure for the errors, and a last time to show them."""
@@ -143,7 +147,7 @@ class Build:
 
         widens = level != "-O0" and not checked
         host = plain.kernel_options(self.heddle, self.request) if widens or checked else []
-        host += [*both, "--cuda-host-only", "-ffp-contract=on"]
+        host += [*LENIENT_ON_HOST, *both, "--cuda-host-only", "-ffp-contract=on"]
         if command.step not in ("-E", "-M", "-MM"):
             device = self.scratch / "device.bc"
             if self.compile_device_half(source, both, device, curable):
@@ -227,10 +231,21 @@ class Build:
                 process.run([os.path.abspath(program)])
 
 
+def drop_options_of_gcc(heddle: Installation, command: nvcc.Command) -> None:
+    doubtful = [option for option in command.host_options if option.startswith(("-f", "-m"))]
+    if not doubtful:
+        return
+    said = subprocess.run([heddle.clang, "-###", *doubtful], check=False, capture_output=True, text=True).stderr
+    for option in re.findall(r"unknown argument:? '([^']*)'", said):
+        process.warn(f"-Xcompiler {option} is ignored: clang does not know it")
+        command.options.remove(option)
+
+
 def run(heddle: Installation, request: Request) -> None:
     if "cuda_lowering" not in heddle:
         raise process.UsageError("this heddle has no CUDA front: it is built with the plug-in, which needs LLVM")
     command = nvcc.Command()
     command.read(iter(request.arguments))
+    drop_options_of_gcc(heddle, command)
     with tempfile.TemporaryDirectory(prefix="heddle-c++-") as scratch:
         Build(heddle, request, command, Path(scratch)).run()

@@ -60,6 +60,13 @@ def canonical(argument: str) -> tuple[str, str | None]:
     return argument, None
 
 
+def listed(name: str, value: str) -> list[str]:
+    """nvcc takes lists of folders and macros. A comma that may belong to one path or definition stays."""
+    is_list_of_folders = name in ("-I", "-L") and not Path(value).exists()
+    is_list_of_macros = name == "-D" and re.fullmatch(r"\w+(,\w+)+|\w+(=\w+)?(,\w+=\w+)+", value)
+    return value.split(",") if is_list_of_folders or is_list_of_macros else [value]
+
+
 def is_nvidias_include_folder(folder: str) -> bool:
     return (Path(folder) / "crt/host_config.h").exists()
 
@@ -70,6 +77,7 @@ class Command:
 
     inputs: list[str] = field(default_factory=list)  # with the libraries and linker options among them, in order
     options: list[str] = field(default_factory=list)
+    host_options: list[str] = field(default_factory=list)  # those of the options that were meant for g++
     dependency_options: list[str] = field(default_factory=list)
     toolkit_folders: list[str] = field(default_factory=list)  # NVIDIA's headers, which heddle's must come before
     output: str | None = None
@@ -87,7 +95,7 @@ class Command:
     def read(self, arguments: Iterator[str]) -> None:
         for argument in arguments:
             name, value = canonical(argument)
-            if name[:2] in ("-I", "-L", "-l") and name not in OWN_OPTIONS and name[2:]:
+            if name[:2] in ("-I", "-L", "-l", "-D") and name not in OWN_OPTIONS and name[2:]:
                 name, value = name[:2], name[2:]
             takes_value = name in WITH_VALUE or name in TAKES_VALUE or argument == "--optimize"
             if takes_value and value is None and (value := next(arguments, None)) is None:
@@ -95,7 +103,8 @@ class Command:
             if value is None:
                 self._read_flag(name)
             else:
-                self._read_option(name, value)
+                for each in listed(name, value):
+                    self._read_option(name, each)
 
     def _read_flag(self, name: str) -> None:
         if name in GPU_OUTPUTS:
@@ -159,6 +168,7 @@ class Command:
                 self.level = self.level or option
             elif not option.startswith("-std=") and option != "-Werror":  # clang has other warnings than g++
                 self.options.append(option)
+                self.host_options.append(option)
 
     def _read_linker_inputs(self, name: str, values: list[str]) -> None:
         for value in values:

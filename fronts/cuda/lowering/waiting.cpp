@@ -3,6 +3,7 @@
 //     while (atomicAdd(flag, 0) == 0) {}    ->    while (atomicAdd(flag, 0) == 0) spin(); end_wait();
 //     sums[t] = x;  (volatile)              ->    lock_step(); sums[t] = x; lock_step();
 #include <heddle_cuda/primitives.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
@@ -241,6 +242,23 @@ void accept_first_guesses(Function& f) {
   for (LoadInst* read : reads) show_to_checker(*read, true);
 }
 
+/// The block that draws the last ticket resets the counter with a plain store, as CUDA's own guide has it.
+void accept_resets_of_counters(Function& f) {
+  SetVector<StoreInst*> resets;
+  for (const CallInst* ticket : all_in<CallInst>(f)) {
+    if (!calls_primitive(*ticket, "atomic_fetch") || ticket->use_empty()) continue;
+    for (StoreInst* store : all_in<StoreInst>(f)) {
+      const auto* const value = dyn_cast<Constant>(store->getValueOperand());
+      if (store->isSimple() && value != nullptr && value->isNullValue() &&
+          getUnderlyingObject(store->getPointerOperand()) == getUnderlyingObject(ticket->getArgOperand(0)) &&
+          isPotentiallyReachable(ticket, store)) {
+        resets.insert(store);
+      }
+    }
+  }
+  for (StoreInst* store : resets) show_to_checker(*store, true);
+}
+
 }  // namespace
 
 void lower_waiting(unit& file) {
@@ -264,6 +282,7 @@ void lower_waiting(unit& file) {
   }
   for (Function& f : *file.device) {
     if (file.is_checked) accept_first_guesses(f);
+    if (file.is_checked && synchronising.contains(&f)) accept_resets_of_counters(f);
     for (Instruction* access : all_in<Instruction>(f)) {
       if (!is_volatile_access(*access)) continue;
       if (auto* const store = dyn_cast<StoreInst>(access)) keep_in_lock_step(*store);

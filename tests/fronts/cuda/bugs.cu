@@ -81,3 +81,10 @@ TEST(only_a_copy_the_wrong_way) {
   int y = 0;
   cudaMemcpy(x.get(), &y, 4, cudaMemcpyDeviceToHost);  // only_a_copy_the_wrong_way: cudaMemcpy gave .* is the host's
 }
+
+__global__ void draw_tickets(int* counter, int* out) {
+  if (blockIdx.x == 3) *counter = 0;  // only_an_early_reset: data race in kernel draw_tickets
+  __threadfence();
+  out[blockIdx.x] = atomicAdd(counter, 1);
+}
+TEST(only_an_early_reset) { draw_tickets<<<4, 1>>>(test::array<int>{1}.get(), test::array<int>{4}.get()); }

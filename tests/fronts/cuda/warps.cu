@@ -194,10 +194,11 @@ __global__ void sum_in_last_block(volatile int* partial, int* total) {
   if (threadIdx.x == 0) {
     partial[blockIdx.x] = blockIdx.x;
     __threadfence();
-    is_last = atomicInc(&blocks_done, gridDim.x - 1) == gridDim.x - 1;
+    is_last = atomicInc(&blocks_done, gridDim.x) == gridDim.x - 1;
   }
   __syncthreads();
   if (is_last && threadIdx.x < gridDim.x) atomicAdd(total, partial[threadIdx.x]);
+  if (is_last && threadIdx.x == 0) blocks_done = 0;
 }
 
 TEST(volatile_and_a_fence_pass_data_between_blocks) {

@@ -122,7 +122,7 @@ inline constexpr bool is_commutative =
     std::is_same_v<Op, Sum> || std::is_same_v<Op, Min> || std::is_same_v<Op, Max> || std::is_same_v<Op, std::plus<>> ||
     std::is_same_v<Op, __heddle::libcu::minimum<>> || std::is_same_v<Op, __heddle::libcu::maximum<>>;
 
-/// heddle's own needs a second barrier to get vector code, which makes the reduction 1.4 times as long.
+/// heddle's own gets vector code only before a second barrier, and is slower for it.
 template <int Count, class T, class Op>
 HEDDLE_CUDA_DEVICE T combine_in_vectors(const T* values, Op op) {
   using vector [[gnu::vector_size(vector_lanes * sizeof(T))]] = T;
