@@ -43,7 +43,12 @@ LENIENT = [
 LENIENT_ON_HOST = ["-fwrapv"]
 
 # The errors that clang gives for what the front leaves out, without saying so.
-CAUSES = {b"reference to __global__ function": "heddle's CUDA front leaves out launches from kernels"}
+CAUSES = {
+    b"reference to __global__ function": "heddle's CUDA front leaves out launches from kernels",
+    b"no template named 'texture'": "heddle's CUDA front leaves out textures",
+    b"no template named 'surface'": "heddle's CUDA front leaves out surfaces",
+    b"' in namespace 'cub'": "heddle's CUDA front has only CUB's common calls, which cuda-front.md lists",
+}
 
 # Thrust runs on the host. A file that hands it a __device__ function is compiled again, with those on both sides.
 THRUST_CALLS_DEVICE_CODE = re.compile(rb"/thrust/.*(?:to __device__ function|viable: call to __device__)", re.DOTALL)

@@ -123,6 +123,7 @@ class Refusals(InFolder):
         for code, cause in [
             ("#include <cublas_v2.h>", "leaves out cuBLAS"),
             ("cudaTextureObject_t image;", "leaves out textures"),
+            ("texture<float, 1> image;", "leaves out textures"),
             ('__global__ void k(int* p) { asm("mov.u32 %0, %%laneid;" : "=r"(*p)); }', "in k: .* inline PTX: mov.u32"),
             ("__global__ void k(int n) { if (n) k<<<1, 1>>>(n - 1); }", "leaves out launches from kernels"),
         ]:
