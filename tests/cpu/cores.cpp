@@ -77,6 +77,29 @@ TEST(cpu_cores, a_light_kernel_comes_to_run_alone_and_has_them_all_once_it_is_he
   }
 }
 
+TEST(cpu_cores, a_long_kernel_that_other_threads_slow_down_comes_to_run_alone_and_has_them_all_once_they_help) {
+  if (core_count() < 2 || test::has_tsan()) GTEST_SKIP() << "needs two cores, and a kernel that is fast";
+  const heddle::queue q = cpu_queue();
+  std::vector<std::thread::id> threads(32 * core_count());
+  const auto each = 400000ns / threads.size();  // too long in all for a light kernel
+  std::function<void()> load = [&, own = std::this_thread::get_id()] {
+    const auto end = std::chrono::steady_clock::now() + each;
+    if (std::this_thread::get_id() != own) std::this_thread::sleep_for(3ms);
+    while (std::chrono::steady_clock::now() < end) {
+    }
+  };
+  const auto kernel = [&](heddle::id<1> i) {
+    threads[i] = std::this_thread::get_id();
+    load();
+  };
+  ASSERT_TRUE(comes_to_run_alone(q, threads, kernel));
+  test::rendezvous all{core_count()};
+  load = [&] { all.join(); };
+  q.parallel_for(threads.size(), kernel);
+  q.wait();
+  EXPECT_TRUE(all.is_complete());
+}
+
 TEST(cpu_cores, each_has_the_floating_point_modes_of_the_thread_that_launched) {
   const heddle::queue q = cpu_queue();
   ASSERT_TRUE(test::runs_on_all_cores(q, [&] { q.wait(); }));  // the threads now exist

@@ -66,12 +66,17 @@ public:
     const launch_cost cost{plan_};
     size_chunks_for(cost);
     const auto start = launch_clock::now();
-    if (const auto time = cost.time_alone()) alone_until_ = start + *time;
+    const bool may_race = !cost.time_alone() && plan_.units >= least_units_to_race * members;
+    if (may_race) time_to_beat_ = cost.time_to_beat();
+    if (const auto time = time_to_beat_ ? time_to_beat_ : cost.time_alone()) alone_until_ = start + *time;
     run({&task_, shares_}, alone_until_);
     const auto elapsed = launch_clock::now() - start;
     launch_clock::duration worked{0};
     for (const share& s : std::span{shares_, members}) worked += s.worked();
-    if (!failure_) cost.record(worked, elapsed);
+    if (failure_) return failure_;
+    cost.record(worked, elapsed);
+    if (time_to_beat_) cost.record_race(worked == shares_[0].worked() && elapsed <= *time_to_beat_);
+    else if (may_race) cost.record_shared(elapsed);
     return failure_;
   }
 
@@ -80,6 +85,8 @@ private:
 
   static constexpr std::size_t most_chunks_per_share = 32;
   static constexpr std::size_t whole_vectors = 64;
+  /// For each member. A race that is lost costs the time of one chunk.
+  static constexpr std::size_t least_units_to_race = 16;
 
   /// One thread's turn.
   struct participant {
@@ -89,13 +96,14 @@ private:
     std::uint32_t chunks_run = 0;
 
     bool should_leave() const {
-      if (own.is_alone) return chunks_run != 0 && launch_clock::now() > work.alone_until_;
+      if (own.is_alone) return chunks_run != 0 && launch_clock::now() > work.due_after(chunks_run);
       return own.is_helper && owner_waits_for_slot();
     }
 
-    /// Alone, it takes ever more at a time as they prove light.
+    /// Alone, it takes ever more at a time as they prove light, unless it has a pace to keep.
     share::chunk_run take(share& s, std::uint32_t chunks, bool is_own) const {
-      if (own.is_alone) return s.take_from_front(chunks, std::clamp<std::uint32_t>(3 * chunks_run, 1, chunks));
+      const std::uint32_t most = work.time_to_beat_ ? 1 : chunks;
+      if (own.is_alone) return s.take_from_front(chunks, std::clamp<std::uint32_t>(3 * chunks_run, 1, most));
       return is_own ? s.take_from_front(chunks, 1) : s.take_from_back(chunks);
     }
 
@@ -147,6 +155,13 @@ private:
     return static_cast<std::uint32_t>(std::min(plan_.units / members, most_chunks_));
   }
 
+  /// When a thread that runs alone must have done so many chunks, or else call the others.
+  launch_clock::time_point due_after(std::uint32_t chunks) const {
+    const std::uint32_t all = chunks_per_share() * members;
+    return alone_until_.value_or(launch_clock::time_point{}) -
+           time_to_beat_.value_or(launch_clock::duration{0}) / all * (all - chunks);
+  }
+
   bool has_more() const override {
     const auto has_more = [chunks = chunks_per_share()](const share& s) { return s.has_more(chunks); };
     return !failed_.load(std::memory_order_relaxed) && std::any_of(shares_, shares_ + members, has_more);
@@ -183,6 +198,7 @@ private:
   std::atomic<bool> failed_{false};
   std::atomic<bool> given_up_{false};
   std::optional<kernel_failure> failure_;
+  std::optional<launch_clock::duration> time_to_beat_;
 };
 
 }  // namespace heddle::detail::cpu
