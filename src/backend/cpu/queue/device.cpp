@@ -49,7 +49,9 @@ public:
 
   void* allocate(std::size_t bytes, memory_kind) override {
     void* data = nullptr;
-    return posix_memalign(&data, allocation_alignment, bytes) == 0 ? data : nullptr;
+    if (posix_memalign(&data, allocation_alignment, bytes) != 0) return nullptr;
+    advise_huge_pages(data, bytes);
+    return data;
   }
 
   void copy(const pitched_memory& to, const pitched_memory& from, const block_size& size) override {

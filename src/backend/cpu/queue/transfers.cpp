@@ -9,6 +9,8 @@
 namespace heddle::detail::cpu {
 namespace {
 
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+
 /// Calls `f(plane, row, offset, bytes)` for pieces of rows that together cover a block.
 template <class F>
 class block_task final : public parallel_task {
@@ -68,17 +70,27 @@ std::unique_ptr<task> make_fill(const pitched_memory& to, const block_size& size
       });
 }
 
+std::span<std::byte> advise_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  if (bytes >= 2 * huge_page) {
+    const std::size_t lead = -reinterpret_cast<std::uintptr_t>(data) % huge_page;
+    const std::span whole_pages{static_cast<std::byte*>(data) + lead, (bytes - lead) / huge_page * huge_page};
+    madvise(whole_pages.data(), whole_pages.size(), MADV_HUGEPAGE);
+    return whole_pages;
+  }
+#endif
+  return {};
+}
+
 }  // namespace heddle::detail::cpu
 
 const void* heddle::detail::map_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_POPULATE_WRITE  // both calls are advice, which an older kernel refuses
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  using cpu::huge_page;
   if (bytes < 4 * huge_page || inside_task()) return nullptr;
-  const std::size_t lead = -reinterpret_cast<std::uintptr_t>(data) % huge_page;
-  std::byte* const first = static_cast<std::byte*>(data) + lead;
-  const block_size whole_pages{(bytes - lead) / huge_page * huge_page, 1, 1};
-  madvise(first, whole_pages.row_bytes, MADV_HUGEPAGE);
-  const auto populate = [first](std::size_t, std::size_t, std::size_t offset, std::size_t length) {
+  const std::span pages = cpu::advise_huge_pages(data, bytes);
+  const block_size whole_pages{pages.size(), 1, 1};
+  const auto populate = [first = pages.data()](std::size_t, std::size_t, std::size_t offset, std::size_t length) {
     const std::size_t begin = ceil_div(offset, huge_page), end = ceil_div(offset + length, huge_page);
     madvise(first + begin * huge_page, (end - begin) * huge_page, MADV_POPULATE_WRITE);
   };
