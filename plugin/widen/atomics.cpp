@@ -2,6 +2,10 @@
 //
 //     %old = atomicrmw add ptr %p, i32 %v      %first = atomicrmw add ptr %p, i32 sum(%v)
 //                                              %old = splat(%first) + exclusive_scan(%v)
+//
+// On several addresses they take turns, and those that would change nothing are left out.
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "widen/instructions.hpp"
 
 namespace heddle::pass {
@@ -34,10 +38,21 @@ void add_floats(lanes& wide, AtomicRMWInst& atomic) {
   wide.SetInsertPoint(after);
 }
 
+/// Most bins of a group's histogram are often empty when it is added to the total.
+Value* take_turns(lanes& wide, AtomicRMWInst& atomic) {
+  using enum AtomicRMWInst::BinOp;
+  const bool zero_does_nothing = is_contained({Add, Sub, Or, Xor}, atomic.getOperation()) && atomic.use_empty() &&
+                                 atomic.getOrdering() == AtomicOrdering::Monotonic && !atomic.isVolatile();
+  if (!zero_does_nothing || isa<Constant>(atomic.getValOperand())) return replicate(wide, atomic);
+  const SaveAndRestore nonzero{wide.mask,
+                               wide.running_where(wide.CreateIsNotNull(wide.vector_of(atomic.getValOperand())))};
+  return wide.choose(wide.CreateIsNotNull(wide.mask), [&] { return replicate(wide, atomic); }, [] { return nullptr; });
+}
+
 }  // namespace
 
 Value* widen_atomic(lanes& wide, AtomicRMWInst& atomic) {
-  if (!wide.shapes.is_uniform(atomic.getPointerOperand())) return replicate(wide, atomic);
+  if (!wide.shapes.is_uniform(atomic.getPointerOperand())) return take_turns(wide, atomic);
   const AtomicRMWInst::BinOp op = atomic.getOperation();
   Constant* const zero = Constant::getNullValue(atomic.getType());
   const auto operands = [&](Constant* neutral) { return wide.pad(wide.vector_of(atomic.getValOperand()), neutral); };

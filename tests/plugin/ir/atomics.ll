@@ -20,4 +20,19 @@ define void @each(ptr %sums, i32 %lane) #0 {
   ret void
 }
 
+; CHECK-LABEL: @unless_zero.wide(
+; CHECK: icmp ne <8 x i32> %{{.*}}, zeroinitializer
+; CHECK: @llvm.cttz
+; CHECK: atomicrmw add {{.*}} monotonic
+; CHECK-NOT: @llvm.cttz
+; CHECK: atomicrmw add {{.*}} release
+define void @unless_zero(ptr %sums, ptr %counts, i32 %lane) #0 {
+  %from = getelementptr i32, ptr %counts, i32 %lane
+  %count = load i32, ptr %from
+  %to = getelementptr i32, ptr %sums, i32 %lane
+  atomicrmw add ptr %to, i32 %count monotonic
+  atomicrmw add ptr %to, i32 %count release
+  ret void
+}
+
 attributes #0 = { "target-features"="+sse2,+avx2" }
