@@ -5,10 +5,14 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/VectorUtils.h>
 
+#include "widen/elementary.hpp"
 #include "widen/instructions.hpp"
 
 namespace heddle::pass {
 namespace {
+
+/// A function with more calls than this of one math function keeps them as calls, to stay short.
+constexpr std::ptrdiff_t most_expanded_calls = 32;
 
 /// The C name of the `double` form of the function that `call` calls.
 StringRef math_name_of(const CallBase& call) {
@@ -42,19 +46,15 @@ Value* underflowing_lanes(lanes& wide, Value* argument, StringRef name) {
   return wide.CreateFCmpOLT(argument, ConstantFP::get(argument->getType(), (lowest_exponent - 2) / bits_per_unit));
 }
 
-Value* call_libmvec(lanes& wide, CallBase& call, StringRef name) {
-  Type* const type = call.getType();
+Value* call_libmvec(lanes& wide, StringRef name, SmallVector<Value*> arguments, Constant* easy) {
+  Type* const type = easy->getType()->getScalarType();
   const unsigned size = wide.target.bits() / type->getScalarSizeInBits();
   const std::string symbol = (Twine{"_ZGV"} + Twine{"bde"[static_cast<int>(wide.target.level)]} + "N" + Twine{size} +
-                              std::string(call.arg_size(), 'v') + "_" + name + (type->isFloatTy() ? "f" : ""))
+                              std::string(arguments.size(), 'v') + "_" + name + (type->isFloatTy() ? "f" : ""))
                                  .str();
   Type* const vector = FixedVectorType::get(type, size);
-  FunctionCallee callee = call.getModule()->getOrInsertFunction(
-      symbol, FunctionType::get(vector, SmallVector<Type*>(call.arg_size(), vector), false));
-  // Garbage in a lane that is off would take the library's slow path.
-  Constant* const easy = ConstantFP::get(wide.wide_type(type), name == "acosh" ? 2 : 0.5);
-  SmallVector<Value*> arguments;
-  for (Value* argument : call.args()) arguments.push_back(wide.blend(wide.mask, wide.vector_of(argument), easy));
+  FunctionCallee callee = wide.GetInsertBlock()->getModule()->getOrInsertFunction(
+      symbol, FunctionType::get(vector, SmallVector<Type*>(arguments.size(), vector), false));
   Value* const is_zero = underflowing_lanes(wide, arguments[0], name);
   if (is_zero != nullptr) arguments[0] = wide.CreateSelect(is_zero, easy, arguments[0]);
   Value* const results = wide.map_parts(size, arguments, [&](ArrayRef<Value*> parts) {
@@ -64,6 +64,22 @@ Value* call_libmvec(lanes& wide, CallBase& call, StringRef name) {
     return result;
   });
   return is_zero != nullptr ? wide.CreateSelect(is_zero, Constant::getNullValue(results->getType()), results) : results;
+}
+
+Value* widen_library_call(lanes& wide, CallBase& call, StringRef name) {
+  // Garbage in a lane that is off would take a slow path.
+  Constant* const easy = ConstantFP::get(wide.wide_type(call.getType()), name == "acosh" ? 2 : 0.5);
+  SmallVector<Value*> arguments;
+  for (Value* argument : call.args()) arguments.push_back(wide.blend(wide.mask, wide.vector_of(argument), easy));
+  const auto is_nearby = [&](const User* user) {
+    return isa<Instruction>(user) && cast<Instruction>(user)->getFunction() == call.getFunction();
+  };
+  if (!wide.target.is_avx512() || !has_elementary_form(name) ||
+      count_if(call.getCalledFunction()->users(), is_nearby) > most_expanded_calls) {
+    return call_libmvec(wide, name, arguments, easy);
+  }
+  return wide.map_parts(wide.target.bits() / call.getType()->getScalarSizeInBits(), arguments,
+                        [&](ArrayRef<Value*> parts) { return emit_elementary(wide, name, parts); });
 }
 
 }  // namespace
@@ -84,7 +100,7 @@ bool has_vector_form(const CallBase& call, const shapes& shapes, const target& p
 }
 
 Value* widen_math(lanes& wide, CallBase& call) {
-  if (const StringRef name = libmvec_name_of(call); !name.empty()) return call_libmvec(wide, call, name);
+  if (const StringRef name = libmvec_name_of(call); !name.empty()) return widen_library_call(wide, call, name);
   SmallVector<Value*> arguments;
   for (const auto& [k, argument] : enumerate(call.args())) {
     arguments.push_back(stays_scalar(call, k) ? wide.scalar_of(argument) : wide.vector_of(argument));

@@ -6,6 +6,7 @@
 #include "analysis/spin_loops.hpp"
 #include "kernel/private_memory.hpp"
 #include "markers.hpp"
+#include "widen/chosen_loads.hpp"
 #include "widen/control_flow.hpp"
 #include "widen/lanes.hpp"
 #include "widen/longer_accesses.hpp"
@@ -29,6 +30,7 @@ Function& prepared(Function& f, unsigned lanes, optimiser optimise) {
   canonicalise_loops(f, optimise);
   unroll_walks_along_rows(f, lane_of(f), lanes, optimise);
   merge_into_words(f, lane_of(f), lanes);
+  split_chosen_loads(f, lane_of(f), lanes, optimise);
 
   // What `__restrict__` promises holds for each lane alone.
   for (Instruction* i : all_of_type<Instruction>(f)) {

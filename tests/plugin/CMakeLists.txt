@@ -26,6 +26,8 @@ add_test(NAME plugin.step_downs
          COMMAND ${HEDDLE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check_remarks.py ${CMAKE_CURRENT_SOURCE_DIR}/step_downs.cpp ${driver} -O2)
 add_test(NAME plugin.fast_math COMMAND ${HEDDLE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check_remarks.py
          ${CMAKE_CURRENT_SOURCE_DIR}/fast_math.cpp ${driver} -O2 -ffast-math)
+add_test(NAME plugin.elementary COMMAND ${HEDDLE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check_remarks.py
+         ${CMAKE_CURRENT_SOURCE_DIR}/elementary.cpp ${driver} -O2)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")  # where one program holds both widened kernels and fibers
   add_test(NAME plugin.random_kernels COMMAND ${HEDDLE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/random_kernels.py
            ${HEDDLE_CLANG_MAJOR}00 20 ${driver} -O2)
@@ -48,5 +50,5 @@ foreach(options IN LISTS HEDDLE_PLUGIN_CONFORMANCE)
 endforeach()
 
 # For the linter.
-add_library(plugin-tests-for-lint OBJECT EXCLUDE_FROM_ALL fast_math.cpp step_downs.cpp widened.cpp)
+add_library(plugin-tests-for-lint OBJECT EXCLUDE_FROM_ALL elementary.cpp fast_math.cpp step_downs.cpp widened.cpp)
 target_link_libraries(plugin-tests-for-lint PRIVATE heddle-test-support)
