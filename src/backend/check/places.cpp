@@ -70,8 +70,16 @@ std::string short_name(std::string_view name) {
 
 bool is_library(const frame& f) {
   constexpr std::string_view runtime = HEDDLE_SOURCE_FOLDER "src/", fronts = HEDDLE_SOURCE_FOLDER "fronts/";
-  constexpr std::string_view folders[] = {"include/heddle/", runtime,     fronts,       "/usr/include/",
-                                          "/include/c++/",   "/lib/gcc/", "/lib/clang/"};
+  // A header under the compiler's working folder has a relative path.
+  constexpr std::string_view folders[] = {"include/heddle/",
+                                          "fronts/sycl/include/",
+                                          "fronts/cuda/include/",
+                                          runtime,
+                                          fronts,
+                                          "/usr/include/",
+                                          "/include/c++/",
+                                          "/lib/gcc/",
+                                          "/lib/clang/"};
   return f.line == 0 || std::ranges::any_of(folders, [&](auto folder) { return f.file.find(folder) != f.file.npos; });
 }
 

@@ -4,11 +4,12 @@
 #include <atomic>
 #include <cctype>
 #include <heddle/backend/check/front.hpp>
+#include <span>
 
 namespace heddle::detail::check {
 namespace {
 
-std::atomic<bool> has_cuda_words{false};
+std::atomic<bool> has_cuda_words{false}, has_sycl_words{false};
 
 struct translation {
   std::string_view from, to;
@@ -45,20 +46,37 @@ constexpr translation cuda_words[] = {
     {"queue", "stream"},
 };
 
+constexpr translation sycl_words[] = {
+    {"Order the queues with an event: second.wait_for(first.record())",
+     "A queue runs its commands in any order, unless it is in_order. Make the later one depend on the earlier's event"},
+    {"In divergent code, use a sub-group's subset()", "In divergent code, use a ballot_group"},
+    {"Put the data in a buffer", "Put the data in a buffer or in USM"},
+    {"Use download() or copy(), or make the buffer pinned or managed", "Use memcpy, or malloc_shared"},
+    {"A view or pointer does not keep its buffer alive. Before a buffer goes, its own queue must wait_for any other "
+     "that uses it",
+     "Free memory only after the last command that uses it, and require each placeholder accessor"},
+    {"Launch the kernel on heddle::cooperative(grid)", "Give the kernel the property use_root_sync"},
+    {"the view's extent", "the accessor's range"},
+    {"a local memory argument", "local memory"},
+};
+
 }  // namespace
 
 void use_cuda_words() { has_cuda_words = true; }
+void use_sycl_words() { has_sycl_words = true; }
 bool speaks_cuda() { return has_cuda_words; }
 
 std::string worded(std::string_view phrase) {
-  if (!speaks_cuda()) return std::string{phrase};
+  if (!speaks_cuda() && !has_sycl_words) return std::string{phrase};
+  using dictionary = std::span<const translation>;
+  const dictionary words = speaks_cuda() ? dictionary{cuda_words} : dictionary{sycl_words};
   std::string text;
   while (!phrase.empty()) {
     const auto fits = [&](const translation& t) { return phrase.starts_with(t.from); };
-    const auto* const found = std::ranges::find_if(cuda_words, fits);
+    const auto found = std::ranges::find_if(words, fits);
     const bool starts_word = text.empty() || std::isalpha(static_cast<unsigned char>(text.back())) == 0;
     const std::string_view kept = phrase.substr(0, 1);
-    const translation next = starts_word && found != std::end(cuda_words) ? *found : translation{kept, kept};
+    const translation next = starts_word && found != words.end() ? *found : translation{kept, kept};
     text += next.to;
     phrase.remove_prefix(next.from.size());
   }

@@ -6,7 +6,7 @@ namespace {
 struct sycl_bugs : sycl_test {
   /// Runs `program(has_bug)` both ways.
   template <class Program>
-  void expect_report(const char* rule, const Program& program) {
+  void expect_report(const char* rule, const Program& program, const char* advice = "") {
     program(false);
     EXPECT_NO_THROW(q.wait_and_throw());
     testing::internal::CaptureStderr();
@@ -14,6 +14,7 @@ struct sycl_bugs : sycl_test {
     EXPECT_EQ(code_of([&] { q.wait_and_throw(); }), sycl::errc::kernel);
     const std::string report = testing::internal::GetCapturedStderr();
     EXPECT_NE(report.find(rule), std::string::npos) << report;
+    EXPECT_NE(report.find(advice), std::string::npos) << report;
     EXPECT_NE(report.find("bugs.cpp:"), std::string::npos) << report;
   }
 
@@ -53,10 +54,11 @@ TEST_F(sycl_bugs, a_return_before_a_barrier) {
 }
 
 TEST_F(sycl_bugs, a_missing_dependency_in_an_out_of_order_queue) {
-  expect_report("race between queues", [&](bool bug) {
+  const auto program = [&](bool bug) {
     const sycl::event filled = q.fill(out.data(), 1, 8);
     q.parallel_for(8, bug ? sycl::event{} : filled, [y = out.data()](sycl::id<1> i) { y[i] += 1; });
-  });
+  };
+  expect_report("race between queues", program, "unless it is in_order");
 }
 
 TEST_F(sycl_bugs, items_that_race_on_a_variable_of_their_group) {

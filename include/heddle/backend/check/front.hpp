@@ -8,6 +8,8 @@ namespace heddle::detail::check {
 
 /// From now on reports speak of threads, blocks and streams, and the checker acts as under `keep_going`.
 void use_cuda_words();
+/// From now on a report's advice names SYCL's remedies.
+void use_sycl_words();
 
 /// Gives a buffer the name of a variable. `address` is its first byte. Kernels may not write one that `is_read_only`.
 void name_allocation(const void* address, const char* name, bool is_read_only);

@@ -19,7 +19,7 @@ extern bool program_is_checked;
 
 #ifdef HEDDLE_DETAIL_CHECKED
 inline constexpr bool is_checked = true;
-inline const bool note_that_program_is_checked = program_is_checked = true;
+inline const bool note_that_program_is_checked = (heddle::detail::check::use_sycl_words(), program_is_checked = true);
 using native_backend = heddle::detail::check::backend<native_width>;
 #else
 inline constexpr bool is_checked = false;
