@@ -245,6 +245,14 @@ TEST(spins, a_long_loop_that_ends_is_none) {
   EXPECT_EQ(report_of([&](auto& q) { q.parallel_for(1, poll, zeros(q, 2)); }), "");
 }
 
+TEST(spins, one_that_could_not_see_the_host_is_found_in_managed_memory_too) {
+  const auto spin = [](std::size_t, view<int> x) {
+    while (atomic_ref<int, memory_order::relaxed, memory_scope::device>{x[0]}.load() == 0) continue;
+  };
+  const auto launch = [&](auto& q) { q.parallel_for(1, spin, zeros(q, 1, memory_kind::managed)); };
+  EXPECT_TRUE(says(report_of(launch), {"endless spin"}));
+}
+
 TEST(spins, one_on_several_atomics_is_found_with_its_size) {
   const auto spin = [](std::size_t, view<int> x) {
     while (atomic_ref{x[0]}.load() == 0 && atomic_ref{x[1]}.load() == 0) continue;

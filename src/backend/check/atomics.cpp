@@ -31,9 +31,9 @@ void kernel_run::begin_atomic(std::uintptr_t address, std::size_t bytes, memory_
   if (writes) monitor_.order.atomic_write(a.item, address, order, scope, reads);
 
   block* const b = arena::contains(address) ? arena::owner(address) : nullptr;
-  if (b != nullptr && b->kind != memory_kind::device) {
+  if (b != nullptr && b->kind != memory_kind::device && (scope_ == memory_scope::system || has_cuda_rules_)) {
     polls_ = 0;  // the host may yet write it
-    if (scope_ == memory_scope::system || has_cuda_rules_) signal_host(*b, reads, writes);
+    signal_host(*b, reads, writes);
   }
   update_what_is_usual();
 }
