@@ -1,14 +1,20 @@
 // heddle::matmul against the device's BLAS: cuBLAS on an NVIDIA GPU, and OpenBLAS on a CPU.
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <heddle/matrix.hpp>
+#include <thread>
 
 #include "harness.hpp"
 #include "matmul_peers.hpp"
 
 namespace {
 
-/// A timed call queues `repeats` products, so that on a GPU its launch and its wait count for little.
+/// heddle and OpenBLAS each have a thread for every core, which spins for a while after its work and would delay the
+/// other's.
+void let_threads_sleep() { std::this_thread::sleep_for(std::chrono::milliseconds{150}); }
+
+/// A timed call queues `repeats` products, so that its start and its wait count for little.
 template <class T>
 void add_product(const std::string& name, const heddle::queue& q, int n, int repeats, bench::product<T> peer) {
   bench::add(
@@ -32,7 +38,8 @@ void add_product(const std::string& name, const heddle::queue& q, int n, int rep
             [&] {
               for (int i = 0; i < repeats; ++i) peer(q, n, a.data(), b.data(), theirs.data());
               q.wait();
-            });
+            },
+            [&] { q.get_device().info().backend == "cpu" ? let_threads_sleep() : void(); });
         const float tolerance = 1e-4F * std::sqrt(static_cast<float>(n));  // a typical sum is a third of that root
         contest.require(std::ranges::equal(q.download(ours), q.download(theirs),
                                            [=](float x, float y) { return std::fabs(x - y) < tolerance; }));
@@ -55,7 +62,9 @@ void bench::add_benchmarks() {
 #ifdef BENCH_OPENBLAS_PEER
     if (device.info().id == "cpu") {
       benchmark::AddCustomContext("openblas", set_up_openblas(device.info().compute_units));
-      for (const int n : {256, 1000, 2048}) add_product<float>("float", heddle::queue{device}, n, 1, with_openblas);
+      for (const auto& [n, repeats] : {std::pair{256, 200}, {1000, 8}, {2048, 1}}) {
+        add_product<float>("float", heddle::queue{device}, n, repeats, with_openblas);
+      }
     }
 #endif
   }
