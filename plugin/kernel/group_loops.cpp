@@ -99,7 +99,10 @@ private:
   CallInst* emit_loops(const region& r, const unit& u) {
     using enum parameter;
     Value* const one = builder_.getInt32(1);
-    Value* const items = builder_.CreateAdd(u.in_row ? row_ : size_, builder_.getInt32(u.lanes - 1));
+    Value* const items = builder_.CreateAdd(u.in_column ? passed_[ny]
+                                            : u.in_row  ? row_
+                                                        : size_,
+                                            builder_.getInt32(u.lanes - 1));
     Value* const units = r.is_for_leader ? one : builder_.CreateLShr(items, Log2_32(u.lanes));
     const bool has_rows = u.in_row && !r.is_for_leader;
     CallInst* call = nullptr;
@@ -107,14 +110,17 @@ private:
 
     // Outermost first. A row of unknown length is mostly one unit, and what LLVM hoists out of that loop is wasted.
     const bool by_columns = u.lanes > 1 && !isa<Constant>(row_);
-    const std::array order = by_columns ? std::array{x, z, y} : std::array{z, y, x};
+    const std::array order = u.in_column ? std::array{z, x, y} : by_columns ? std::array{x, z, y} : std::array{z, y, x};
     const std::function<void(unsigned)> emit_from = [&](unsigned depth) {
       if (depth == order.size()) {
         call = passed_.call(builder_, *u.function);
         return;
       }
       const parameter id = order[depth];
-      Value* const count = id == x ? units : has_rows ? passed_[id == y ? ny : nz] : one;
+      Value* const count = id == (u.in_column ? y : x) ? units
+                           : id == x                   ? row_
+                           : has_rows                  ? passed_[id == y ? ny : nz]
+                                                       : one;
       BranchInst* const branch =
           emit_loop(builder_, count, [&](Value* index) { passed_[id] = index, emit_from(depth + 1); });
       if (id != x || u.lanes > 1) keep_rolled(branch);

@@ -41,6 +41,18 @@ unit choose_layout(const region& r, const version& v, const target& processor) {
   return {nullptr, std::min(one_register, bit_ceil(kernel.nx)), true};
 }
 
+/// What may spare `r` the gathers that it has with `usual`: fewer lanes, for indices such as `id / 16`, or a column of
+/// items, for a kernel whose `x` picks the rows of its arrays.
+SmallVector<unit, 2> other_layouts(const unit& usual, const region& r, const version& v, const target& processor) {
+  SmallVector<unit, 2> others;
+  if (r.has_lane_collectives || !usual.in_row || r.body->getInstructionCount() > most_for_two_registers) return others;
+  const unsigned one_register = processor.bits() / 32;
+  if (usual.lanes > one_register) others.push_back({nullptr, one_register, true});
+  const bool has_columns = v.kernel.width != 0 && (v.kernel.ny == 0 || v.kernel.ny >= one_register / 2);
+  if (has_columns && !r.is_bounded) others.push_back({nullptr, one_register, true, true});
+  return others;
+}
+
 /// The ids of the unit's lane. They are spelt so that LLVM sees which bits all lanes share.
 arguments ids_in(IRBuilder<>& builder, Function& f, const unit& u, const version& v) {
   using enum parameter;
@@ -52,11 +64,12 @@ arguments ids_in(IRBuilder<>& builder, Function& f, const unit& u, const version
     if (fixed != 0) own[extent] = builder.getInt32(fixed);
     if (fixed == 1 && id != x) own[id] = builder.getInt32(0);
   }
+  const parameter along = u.in_column ? y : x;
   Value* const lane = builder.CreateAnd(own[selector], u.lanes - 1);
-  Value* const place = sum(product(own[x], builder.getInt32(u.lanes)), u.lanes > 1 ? lane : builder.getInt32(0));
+  Value* const place = sum(product(own[along], builder.getInt32(u.lanes)), u.lanes > 1 ? lane : builder.getInt32(0));
   if (u.in_row) {
-    own[x] = place;
-    own[linear] = sum(product(sum(product(own[z], own[ny]), own[y]), own[nx]), place);
+    own[along] = place;
+    own[linear] = sum(product(sum(product(own[z], own[ny]), own[y]), own[nx]), own[x]);
   } else {
     Value* const row = builder.CreateUDiv(place, own[nx]);
     own[linear] = place;
@@ -73,7 +86,9 @@ Function* make_lane_function(const region& r, const unit& u, const version& v, o
   Function& f = *new_function(*v.host, Type::getVoidTy(v.host->getContext()), "heddle.unit");
   for (const parameter number : {nx, ny, nz, x, y, z}) {
     const bool is_extent = number <= nz;
-    const unsigned most = divideCeil(v.kernel.capacity, number == x ? u.lanes : number == nx ? v.row_multiple : 1);
+    const unsigned most = divideCeil(v.kernel.capacity, number == (u.in_column ? y : x) ? u.lanes
+                                                        : number == nx                  ? v.row_multiple
+                                                                                        : 1);
     const ConstantRange range{APInt{32, is_extent}, APInt{32, most + is_extent}};
     get(f, number)->addAttr(Attribute::get(f.getContext(), Attribute::Range, range));
     get(f, number)->addAttr(Attribute::NoUndef);
@@ -93,7 +108,9 @@ Function* make_lane_function(const region& r, const unit& u, const version& v, o
     return builder.CreateInBoundsGEP(type, array, builder.CreateZExt(own[linear], builder.getInt64Ty()));
   };
   const unsigned known_multiple = v.kernel.nx == 0 ? v.row_multiple : u.in_row ? v.kernel.nx : v.kernel.capacity;
-  if (known_multiple % u.lanes != 0) {
+  if (u.in_column) {
+    only_if(builder.CreateICmpULT(own[y], own[ny]));
+  } else if (known_multiple % u.lanes != 0) {
     only_if(u.in_row
                 ? builder.CreateICmpULT(own[x], own[nx])
                 : builder.CreateICmpULT(own[linear], builder.CreateMul(own[nx], builder.CreateMul(own[ny], own[nz]))));
@@ -114,6 +131,35 @@ Function* make_lane_function(const region& r, const unit& u, const version& v, o
   inline_call(*exit);
   optimise(f, "instcombine<no-verify-fixpoint>,simplifycfg");
   return &f;
+}
+
+struct function_eraser {
+  void operator()(Function* f) const { f->eraseFromParent(); }
+};
+
+/// A region's code in one layout, ready to be widened.
+struct candidate {
+  candidate(const region& r, const unit& u, const version& v, const target& processor, optimiser optimise)
+      : layout{u},
+        lane_function{make_lane_function(r, u, v, optimise)},
+        code{*lane_function, u.lanes, processor, optimise} {}
+
+  unit layout;
+  std::unique_ptr<Function, function_eraser> lane_function;
+  widener code;
+};
+
+std::unique_ptr<candidate> best_candidate(const region& r, const version& v, optimiser optimise) {
+  const target processor = target::of(*v.host, v.kernel.glibc_minor);
+  auto best = std::make_unique<candidate>(r, choose_layout(r, v, processor), v, processor, optimise);
+  for (const unit& u : other_layouts(best->layout, r, v, processor)) {
+    if (best->code.scattered_accesses() == 0) break;
+    auto other = std::make_unique<candidate>(r, u, v, processor, optimise);
+    // A column may be short, and leave most lanes idle.
+    if ((u.in_column ? 4 : 2) * other->code.scattered_accesses() <= best->code.scattered_accesses())
+      best = std::move(other);
+  }
+  return best;
 }
 
 }  // namespace
@@ -139,18 +185,14 @@ std::optional<unit> make_unit(const region& r, const version& v, remarks& notes,
   if (r.body->getInstructionCount() > (r.has_lane_collectives ? most_with_collectives : most_for_one_register)) {
     against = {"the code between two barriers is too long", first_line_of(*r.body)};
   } else {
-    const target processor = target::of(*v.host, v.kernel.glibc_minor);
-    unit u = choose_layout(r, v, processor);
-    Function* const lane_function = make_lane_function(r, u, v, optimise);
-    {
-      widener w{*lane_function, u.lanes, processor, optimise};
-      against = w.find_obstacle();
-      if (!against && v.has_cuda_rules) against = w.find_meeting_of_arms();
-      if (!against && !r.has_lane_collectives) against = w.find_slowdown();
-      if (!against) u.function = w.widen();
+    const std::unique_ptr<candidate> best = best_candidate(r, v, optimise);
+    against = best->code.find_obstacle();
+    if (!against && v.has_cuda_rules) against = best->code.find_meeting_of_arms();
+    if (!against && !r.has_lane_collectives) against = best->code.find_slowdown();
+    if (!against) {
+      best->layout.function = best->code.widen();
+      return best->layout;
     }
-    lane_function->eraseFromParent();
-    if (!against) return u;
   }
   if (is_flat) return std::nullopt;
   if (r.has_lane_collectives) {

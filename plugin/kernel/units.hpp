@@ -24,6 +24,8 @@ struct unit {
   unsigned lanes;
   /// Whether it lies in one row. Otherwise it is consecutive items of the whole group, and `y` and `z` are unused.
   bool in_row;
+  /// Whether its lanes take the same place in consecutive rows instead. Then `y` counts units, and `x` items.
+  bool in_column = false;
 };
 
 /// What a version for whole vectors demands of a row's length.

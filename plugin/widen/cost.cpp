@@ -38,6 +38,15 @@ bool retries_on_one_address(const Instruction& i, const shapes& shapes) {
 
 }  // namespace
 
+double widener::scattered_accesses() const {
+  double total = 0;
+  for (const Instruction& i : instructions(scalar_)) {
+    if (!isa<LoadInst, StoreInst>(i) || kind_of_access(i, shapes_, target_) != access_kind::indexed) continue;
+    total += std::pow(turns_of_a_loop, shapes_.schedule().loops().getLoopDepth(i.getParent()));
+  }
+  return total;
+}
+
 std::optional<obstacle> widener::find_slowdown() const {
   const DataLayout& layout = scalar_.getParent()->getDataLayout();
   const auto wide_cost = [&](const Instruction& i, double scalar) {

@@ -17,6 +17,8 @@ public:
   std::optional<obstacle> find_meeting_of_arms() const;
   /// What makes it slower than a loop over the lanes.
   std::optional<obstacle> find_slowdown() const;
+  /// How many gathers and scatters it would run, at a guess.
+  double scattered_accesses() const;
   /// A new function of the same type, which ignores its last parameter.
   Function* widen();
 

@@ -46,7 +46,7 @@ class Kernel:
         return self.pick([
             f"g + {c}", f"l * {self.pick([2, 3, 4, 7])} + {c}", "4000 - g", f"l ^ {c}", f"(g + {c}) & 63", f"l / {c}",
             f"std::min(g + {c}, 70U)", f"{self.pick(VARIABLES)} % input_size", f"y * 40 + x + {k} % 64 * 32",
-            f"static_cast<int>(g) - {c} + 100", f"(g + u) % (n + {c})", f"x * 33 + y + {k} % 8", f"(l | {c}) + z",
+            f"static_cast<int>(g) - {c} + 100", f"(g + u) % (n + {c})", f"x * 33 + y + {k} % 8", f"l / 16 * 50 + l % 16 + {c}", f"(l | {c}) + z",
             f"static_cast<std::uint8_t>(g + {c})", f"item.get_global_id(0) + {c}"])
 
     def value(self, depth=2):
@@ -172,7 +172,9 @@ class Kernel:
     def over_group(self, level, depth, in_loop):
         v, barrier = self.pick(VARIABLES), "heddle::group_barrier(group);"
         return self.pick([
-            barrier, f"{v} += {self.collective('group')};", f"u = u * 3 + {self.uniform()};",
+            barrier, f"{v} += {self.collective('group')};",
+            (f"{barrier} for (u32 k = 0; k < {self.uniform()} % 9; ++k) for (u32 j = 0; j < b + 1; ++j)"
+             f" {v} += m.in[{self.pick(['x * 17 + y', 'l / 16 * 50 + l % 16'])} + 9 * k + 3 * j]; {barrier}"), f"u = u * 3 + {self.uniform()};",
             f"{v} ^= rotate_through(item, shared, {self.value(1)}, {self.uniform()} % 64);",
             f"shared->words[l] = {self.value()}; {barrier} {v} += shared->words[({self.index()}) % n]; {barrier}",
             (f"shared->words[l] = {v}; {barrier} for (u32 half = 32; half > 0; half /= 2) {{"

@@ -137,6 +137,24 @@ TEST(widened, a_masked_access_stays_inside_its_buffer) {
   munmap(pages, 3 * page);
 }
 
+TEST(widened, items_whose_last_id_picks_the_row_each_run_once) {
+  heddle::queue q = cpu_queue();
+  const auto kernel = [](auto item, view<unsigned, 3> cells) {
+    const std::size_t z = item.get_global_id(0), y = item.get_global_id(1), x = item.get_global_id(2);
+    cells(z, x, y) += item.get_local_linear_id() + 1;
+  };
+  for (const heddle::range<3> size : {heddle::range<3>{1, 32, 32}, {2, 19, 16}, {3, 1, 5}, {1, 1024, 1}}) {
+    heddle::buffer<unsigned, 3> out{q, {size[0], 2 * size[2], size[1]}};
+    q.fill(out, 0U);
+    q.parallel_for(heddle::grid{heddle::range<3>{1, 1, 2}, size}, kernel, out);
+    const std::vector<unsigned> cells = q.download(out);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const std::size_t y = i % size[1], x = i / size[1] % size[2], z = i / size[1] / size[2] / 2;
+      ASSERT_EQ(cells[i], (z * size[1] + y) * size[2] + x + 1);
+    }
+  }
+}
+
 TEST(widened, vector_math_is_within_four_ulp) {
   heddle::queue q = cpu_queue();
   heddle::buffer<float, 2> out{q, {2, 1000}};
