@@ -30,13 +30,15 @@ private:
   std::uint64_t constant_ = 0;
 };
 
-/// How far an address moves in each turn of a loop: `bytes` times all of `factors`, which the loop does not change.
-struct loop_step {
+/// How far an address moves at a time: `bytes` times all of `factors`, which stay the same.
+struct address_step {
   std::int64_t bytes = 0;
   SmallVector<Value*, 2> factors;
 };
 
-/// Only a guess, as it takes no account of overflow.
-std::optional<loop_step> guess_step(Value* address, const Loop& loop);
+/// From one turn of `loop` to the next. It is only a guess, as it takes no account of overflow.
+std::optional<address_step> guess_step(Value* address, const Loop& loop);
+/// The same, for when the values that `is_counter` picks grow by one.
+std::optional<address_step> guess_step(Value* value, function_ref<bool(const Value*)> is_counter, unsigned depth = 0);
 
 }  // namespace heddle::pass

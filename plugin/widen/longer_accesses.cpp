@@ -29,7 +29,7 @@ unsigned turns_at_once(const Loop& loop, const shapes& shapes, ScalarEvolution& 
   if (isa<SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop))) return 1;
   for (Instruction& access : body) {
     if (!isa<LoadInst, StoreInst>(access) || !lanes_are_apart(access, shapes, scattered_record_bytes)) continue;
-    const std::optional<loop_step> step = guess_step(getLoadStorePointerOperand(&access), loop);
+    const std::optional<address_step> step = guess_step(getLoadStorePointerOperand(&access), loop);
     const std::int64_t size = accessed_bytes(access);
     if (step && step->factors.empty() && std::abs(step->bytes) == size && size <= 8) return size == 8 ? 2 : 4;
   }
