@@ -1,10 +1,10 @@
 #include "kernels.hpp"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/ADT/SetVector.h>
 
 #include <list>
 
+#include "fiber_copies.hpp"
 #include "kernel/group_loops.hpp"
 
 namespace heddle::pass {
@@ -66,24 +66,6 @@ SmallVector<CallBase*> in_order_of_need(SmallVector<CallBase*> runs) {
   sort(runs, [&](CallBase* a, CallBase* b) { return demands(a) < demands(b); });
   std::reverse(runs.begin() + 1, runs.end());
   return runs;
-}
-
-/// Keeps LLVM's vectorisers from the user's functions under `item` that wait for other fibers. They would gain nothing.
-void keep_scalar_on_fibers(Function& item) {
-  SetVector<Function*> waiting;
-  waiting.insert(&item);
-  for (std::size_t k = 0; k < waiting.size(); ++k) {
-    Function& f = *waiting[k];
-    // Callers inherit the attribute, and the group form shares some of heddle's functions.
-    if (!f.getName().starts_with("_ZN6heddle") && !f.getName().starts_with("_ZNK6heddle")) {
-      f.addFnAttr(Attribute::NoImplicitFloat);
-    }
-    for (CallBase* call : all_of_type<CallBase>(f)) {
-      Function* const callee = call->getCalledFunction();
-      if (callee == nullptr || callee->isDeclaration() || waiting.contains(callee)) continue;
-      if (reach_of(*call) == reach::fibers) waiting.insert(callee);
-    }
-  }
 }
 
 /// One kernel, from its cut to the answers to its requests.

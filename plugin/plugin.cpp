@@ -10,6 +10,7 @@
 #include <llvm/Passes/PassPlugin.h>
 #endif
 
+#include "fiber_copies.hpp"
 #include "joined_masks.hpp"
 #include "kernels.hpp"
 #include "markers.hpp"
@@ -52,6 +53,9 @@ struct module_pass : PassInfoMixin<module_pass> {
 void register_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback(
       [&](ModulePassManager& passes, OptimizationLevel) { passes.addPass(module_pass{{}, builder, widen_kernels}); });
+  builder.registerOptimizerLastEPCallback([&](ModulePassManager& passes, auto...) {
+    passes.addPass(module_pass{{}, builder, [](Module& m, optimiser) { return select_quickly_on_fibers(m); }});
+  });
   const module_pass hide_masks{{}, builder, [](Module& m, optimiser) { return hide_joined_masks(m); }};
 #if LLVM_VERSION_MAJOR < 20
   builder.registerOptimizerLastEPCallback(
