@@ -19,7 +19,8 @@ StringRef math_name_of(const CallBase& call) {
   const Function* callee = call.getCalledFunction();
   if (callee == nullptr || !callee->isDeclaration() || !call.doesNotAccessMemory()) return {};
   if (callee->isIntrinsic()) return callee->getName().split('.').second.split('.').first;
-  return call.getType()->isFloatTy() ? callee->getName().drop_back() : callee->getName();
+  StringRef name = callee->getName();
+  return !call.getType()->isFloatTy() || name.consume_back("f") ? name : StringRef{};
 }
 
 /// The minor version of glibc since which libmvec has the function, or 0.
