@@ -1,5 +1,6 @@
 #include "ir.hpp"
 
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace heddle::pass {
@@ -15,6 +16,15 @@ std::int64_t accessed_bytes(const Instruction& access) {
 void replace(Instruction& old, Value* value) {
   if (!old.use_empty()) old.replaceAllUsesWith(value);
   old.eraseFromParent();
+}
+
+Value* hide_origin(IRBuilderBase& builder, Value* value) {
+  FunctionType* const type = FunctionType::get(value->getType(), {value->getType()}, false);
+  CallInst* const hidden = builder.CreateCall(InlineAsm::get(type, "", "=r,0", false), value);
+  hidden->setDoesNotAccessMemory();
+  hidden->setDoesNotThrow();
+  hidden->addFnAttr(Attribute::WillReturn);
+  return hidden;
 }
 
 void inline_call(CallBase& call) {

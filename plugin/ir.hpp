@@ -39,6 +39,9 @@ std::int64_t accessed_bytes(const Instruction& access);
 /// Replaces the uses of `old`, if it has any, and erases it.
 void replace(Instruction& old, Value* value);
 
+/// An integer, passed through empty assembly so that LLVM knows nothing of it.
+Value* hide_origin(IRBuilderBase& builder, Value* value);
+
 void inline_call(CallBase& call);
 
 /// A new variable of `f`.

@@ -1,6 +1,5 @@
 #include "joined_masks.hpp"
 
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "target.hpp"
@@ -54,11 +53,8 @@ bool hide_joined_masks(Module& m) {
       Instruction& i = joined_as_integers(*each);
       Value* const bits = bits_of_mask(&i, i.getParent());
       if (bits == nullptr || !joins_two_masks(bits, i.getParent())) continue;
-      FunctionType* const type = FunctionType::get(bits->getType(), {bits->getType()}, false);
-      CallInst* const hidden = IRBuilder<>{&i}.CreateCall(InlineAsm::get(type, "", "=r,0", false), bits);
-      hidden->setDoesNotAccessMemory();
-      hidden->setDoesNotThrow();
-      i.setOperand(0, hidden);
+      IRBuilder<> builder{&i};
+      i.setOperand(0, hide_origin(builder, bits));
       changed = true;
     }
   }

@@ -3,6 +3,7 @@
 #include <llvm/IR/DIBuilder.h>
 
 #include "kernel/signature.hpp"
+#include "widen/line_loads.hpp"
 
 namespace heddle::pass {
 namespace {
@@ -192,6 +193,7 @@ Function* make_group_function(Function& item, const cut_kernel& cut, ArrayRef<un
   Function* const f = declare_group_function(item, model);
   for (CallInst* call : group_builder{*f, model, cut, v, attach_debug_info(*f, item)}.emit(units)) inline_call(*call);
   for (const unit& u : units) u.function->eraseFromParent();
+  protect_line_loads(*f);
   return f;
 }
 

@@ -12,6 +12,7 @@
 
 #include "widen/address.hpp"
 #include "widen/instructions.hpp"
+#include "widen/line_loads.hpp"
 
 namespace heddle::pass {
 namespace {
@@ -124,17 +125,10 @@ private:
     return wide_.choose(fits, store, otherwise);
   }
 
-  /// LLVM takes it that a load which is longer than a variable cannot see the stores to it.
-  bool reads_small_variable() const {
-    const auto* variable = dyn_cast<GlobalVariable>(getUnderlyingObject(getLoadStorePointerOperand(&access_)));
-    return variable != nullptr && !variable->isConstant() &&
-           (!variable->getValueType()->isSized() || wide_.layout.getTypeAllocSize(variable->getValueType()) < 64);
-  }
-
   /// Each register's lanes read two cache lines, as neighbours do that are clamped or swapped. A line that holds one
   /// valid address can be read whole.
   Value* if_near(function_ref<Value*()> otherwise) {
-    if (getLoadStoreAlignment(&access_) < size_ || at_.has_many_bases || reads_small_variable()) return otherwise();
+    if (getLoadStoreAlignment(&access_) < size_ || at_.has_many_bases) return otherwise();
     const auto all = [&](Value* like, std::uint64_t n) { return ConstantInt::get(like->getType(), n); };
     Value* const last = wide_.CreateExtractElement(at_.indices, wide_.last_running());
     Value* const indices = wide_.blend(wide_.mask, at_.indices, wide_.CreateVectorSplat(wide_.count, last));
@@ -157,9 +151,10 @@ private:
       Value* words = wide_.map_parts(16, bytes, [&](ArrayRef<Value*> part) {
         Type* const type = part[0]->getType();
         Value* const needs_second = wide_.CreateOrReduce(wide_.CreateICmpUGE(part[0], all(part[0], 64)));
-        Value* const second = wide_.CreateGEP(type, *line, wide_.CreateZExt(needs_second, wide_.getInt64Ty()));
-        Value* const low = wide_.CreateFreeze(wide_.CreateAlignedLoad(type, *line++, Align{64}));
-        Value* const high = wide_.CreateFreeze(wide_.CreateAlignedLoad(type, second, Align{64}));
+        Value* const first = *line++;
+        Value* const second = wide_.CreateGEP(type, first, wide_.CreateZExt(needs_second, wide_.getInt64Ty()));
+        Value* const low = load_line(wide_, first);
+        Value* const high = load_line(wide_, second);
         return wide_.CreateIntrinsic(type, Intrinsic::x86_avx512_vpermi2var_d_512,
                                      {low, wide_.CreateLShr(part[0], 2), high});
       });

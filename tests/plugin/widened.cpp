@@ -137,6 +137,26 @@ TEST(widened, a_masked_access_stays_inside_its_buffer) {
   munmap(pages, 3 * page);
 }
 
+TEST(widened, a_load_from_one_of_two_short_variables_sees_their_stores) {
+  static unsigned even[4], odd[4];
+  heddle::queue q = cpu_queue();
+  heddle::buffer<unsigned> out{q, 32};
+  const auto kernel = [](auto item, view<unsigned> sums, unsigned turns) {
+    const unsigned l = item.get_local_linear_id();
+    const unsigned* const chosen = turns % 2 != 0 ? odd : even;
+    unsigned sum = 0;
+    for (unsigned turn = 0; turn < turns; ++turn) {
+      if (l == 0) even[1] = turn, odd[1] = 2 * turn + 1;
+      heddle::group_barrier(item.get_group());
+      sum += chosen[l % 3];
+      heddle::group_barrier(item.get_group());
+    }
+    sums[l] = sum;
+  };
+  q.parallel_for(heddle::grid{1, heddle::fixed<32>}, kernel, out, 13U);
+  EXPECT_EQ(q.download(out)[1], 13U * 13);
+}
+
 TEST(widened, items_whose_last_id_picks_the_row_each_run_once) {
   heddle::queue q = cpu_queue();
   const auto kernel = [](auto item, view<unsigned, 3> cells) {
