@@ -81,15 +81,14 @@ void kernel_run::check_outside_arena(const memory_access& a) {
   if (is_constant && !a.kind.writes()) return;
 
   polls_ = 0;
-  if (const auto [entry, is_new] = host_accesses_.try_emplace({a.instruction, a.path}); is_new) {
-    entry->second = {&rules::host_memory, {monitor_.describe(a)}, memory_at(a)};
-  }
   constexpr std::uintptr_t smallest_page = 4096;
+  const bool is_null = a.address < smallest_page;
+  if (const auto [entry, is_new] = host_accesses_.try_emplace({a.instruction, a.path}); is_new) {
+    entry->second = {&rules::host_memory, {monitor_.describe(a)}, memory_at(a), is_null ? "The pointer is null." : ""};
+  }
   // A CUDA program runs on after a report, and may have freed that memory by now.
   const bool must_not_write = a.kind.writes() && (is_constant || has_cuda_rules_);
-  if (must_not_write || a.address < smallest_page ||
-      (a.address / smallest_page != mapped_page_ && !is_mapped(a.address)))
-    stop();
+  if (must_not_write || is_null || (a.address / smallest_page != mapped_page_ && !is_mapped(a.address))) stop();
   mapped_page_ = a.address / smallest_page;
 }
 

@@ -77,7 +77,11 @@ monitor::outcome monitor::check(const memory_access& a) {
 bool monitor::admit(block* b, const memory_access& a) {
   const auto memory = [&] { return b != nullptr ? b->describe(a.address, a.bytes) : note{"far from any buffer"}; };
   if (b == nullptr || !b->holds(a.address, a.bytes)) {
-    return report(rules::outside_memory, a, memory) == verdict::suppressed;
+    const char* const advice = op_.done_by == operation::actors::queue ? "Check its size, and where it starts."
+                               : !op_.is_kernel()                      ? "Check the index."
+                               : b != nullptr && b->is_local ? "Check the index, and the size of the local memory."
+                                                             : "";
+    return report(rules::outside_memory, a, memory, advice) == verdict::suppressed;
   }
   if (b->is_released) {
     const auto [known, is_new] = verdicts_.try_emplace({&rules::released, a.instruction, a.path});

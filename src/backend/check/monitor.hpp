@@ -48,9 +48,9 @@ public:
   verdict report(const finding& found);
   /// Reports a rule that one access breaks, once for its site. `memory()` says where.
   template <class F>
-  verdict report(const rule& broken, const memory_access& a, const F& memory) {
+  verdict report(const rule& broken, const memory_access& a, const F& memory, const char* advice = "") {
     const auto [known, is_new] = verdicts_.try_emplace({&broken, a.instruction, a.path});
-    if (is_new) known->second = report({&broken, {describe(a)}, memory()});
+    if (is_new) known->second = report({&broken, {describe(a)}, memory(), advice});
     return known->second;
   }
   bool has_reported() const { return has_reported_; }

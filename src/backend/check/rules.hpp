@@ -38,8 +38,9 @@ inline constexpr rule misaligned{"misaligned", "misaligned access",
 inline constexpr rule released{"released", "use of a released buffer",
                                "A view or pointer does not keep its buffer alive. Before a buffer goes, its own queue "
                                "must wait_for any other that uses it."};
-inline constexpr rule host_memory{"host-memory", "kernel touches host memory",
-                                  "A GPU cannot reach it. Put the data in a buffer, and capture nothing by reference."};
+inline constexpr rule host_memory{
+    "host-memory", "kernel touches host memory",
+    "A GPU cannot reach it. Put the data in a buffer, and capture no reference, nor `this`."};
 inline constexpr rule device_memory{"device-memory", "host touches device memory",
                                     "Use download() or copy(), or make the buffer pinned or managed."};
 inline constexpr rule read_only{"read-only", "write to constant memory", "Only the host may change it."};

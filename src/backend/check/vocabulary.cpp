@@ -18,8 +18,12 @@ struct translation {
 /// At the start of each word, the first that fits applies.
 constexpr translation cuda_words[] = {
     {"second.wait_for(first.record())", "cudaEventRecord, then cudaStreamWaitEvent"},
-    {"Wait for its queue, or for an event after it,", "Call cudaStreamSynchronize or cudaEventSynchronize first,"},
-    {"Put a barrier between them, or make both atomic. Lanes", "Put __syncwarp() between them. Lanes"},
+    {"Wait for its queue, or for an event after it,",
+     "First call cudaDeviceSynchronize, or wait for its stream or an event,"},
+    {"Put a barrier between them, or make both atomic. Lanes",
+     "Put __syncwarp() between them, or make both atomic. Lanes"},
+    {"the size of the local memory",
+     "the array's size. That of an extern one is the launch's third parameter, in bytes"},
     {"Put a barrier between them, or make both atomic. It must be a barrier of the whole group",
      "Put __syncthreads() between them, or make both atomic"},
     {"In divergent code, use a sub-group's subset()", "In divergent code, pass a mask of the lanes that do"},
@@ -56,6 +60,7 @@ constexpr translation sycl_words[] = {
      "that uses it",
      "Free memory only after the last command that uses it, and require each placeholder accessor"},
     {"Launch the kernel on heddle::cooperative(grid)", "Give the kernel the property use_root_sync"},
+    {"A flat kernel's items", "The items of a range"},
     {"the view's extent", "the accessor's range"},
     {"a local memory argument", "local memory"},
 };

@@ -55,7 +55,7 @@ TEST(only_a_pointer_of_the_host) { fill<<<1, 64>>>(std::vector<int>(64).data());
 
 __global__ void forget_the_size(int* out) {
   extern __shared__ int s[];
-  *out = s[threadIdx.x] = 1;  // only_no_dynamic_memory: __shared__ variable s of 0 bytes
+  *out = s[threadIdx.x] = 1;  // only_no_dynamic_memory: __shared__ variable s of 0 bytes.*third parameter
 }
 TEST(only_no_dynamic_memory) { forget_the_size<<<1, 1>>>(test::array<int>{1}.get()); }
 
@@ -88,3 +88,9 @@ __global__ void draw_tickets(int* counter, int* out) {
   out[blockIdx.x] = atomicAdd(counter, 1);
 }
 TEST(only_an_early_reset) { draw_tickets<<<4, 1>>>(test::array<int>{1}.get(), test::array<int>{4}.get()); }
+
+TEST(only_a_null_pointer) { increment<<<1, 1>>>(nullptr); }  // only_a_null_pointer: The pointer is null
+
+TEST(only_a_sum_with_no_atomic) {
+  increment<<<1, 2>>>(test::array<int>{1}.get());  // only_a_sum_with_no_atomic: or make both atomic
+}
