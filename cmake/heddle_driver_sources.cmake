@@ -14,6 +14,8 @@ function(heddle_cuda_sources target)
     message(FATAL_ERROR "this heddle has no CUDA front: build it where clang 19 to 22 and LLVM's development files are installed")
   endif()
   _heddle_send_to_driver(${target} cuda ${ARGN})
+  set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
+               $<$<BOOL:$<TARGET_PROPERTY:CUDA_SEPARABLE_COMPILATION>>:-rdc=true>)
   foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)  # whichever form of target_link_libraries the project uses
     set_property(TARGET ${target} APPEND PROPERTY ${property} heddle::cuda)
   endforeach()
