@@ -49,6 +49,9 @@ CAUSES = {
     b"no template named 'surface'": "heddle's CUDA front leaves out surfaces",
     b"' in namespace 'cub'": "heddle's CUDA front has only CUB's common calls, which cuda-front.md lists",
 }
+CAUSES_IN_LINKING = {
+    b"[clone .device]'": "a device function is missing. If another file defines it, compile both with -dc or -rdc=true",
+}
 
 # Thrust runs on the host. A file that hands it a __device__ function is compiled again, with those on both sides.
 THRUST_CALLS_DEVICE_CODE = re.compile(rb"/thrust/.*(?:to __device__ function|viable: call to __device__)", re.DOTALL)
@@ -231,7 +234,7 @@ class Build:
         else:
             program = command.output or "a.out"
             libraries = plain.link_options(self.heddle, replace(self.request, arguments=tuple(command.options)))
-            self.clang(*command.options, *self.objects(), *libraries, "-o", program)
+            self.clang(*command.options, *self.objects(), *libraries, "-o", program, causes=CAUSES_IN_LINKING)
             if command.runs:
                 process.run([os.path.abspath(program)])
 

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from . import cuda, hints, launcher, plain, process, sycl
+from . import cuda, hints, launcher, objects, plain, process, sycl
 from .installation import Installation
 from .request import Request, expand_response_files
 
@@ -30,7 +30,16 @@ class Front(Protocol):
 FRONTS: dict[str, Front] = {"sycl": sycl, "cuda": cuda, "plain": plain}  # the first that claims a command gets it
 
 
+def refuse_unchecked_kernels(request: Request) -> None:
+    """make keeps the objects of a plain build, and a program of those alone would pass with no check."""
+    for linked in objects.linked_by(request):
+        if linked.has_kernels and not linked.is_checked:
+            raise process.UsageError(f"{linked.path} has kernels that were compiled without --check; rebuild it")
+
+
 def build(heddle: Installation, request: Request) -> None:
+    if request.checked and request.links:
+        refuse_unchecked_kernels(request)
     front = next(front for front in FRONTS.values() if front.claims(request.arguments))
     try:
         front.run(heddle, request)

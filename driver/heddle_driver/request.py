@@ -11,11 +11,11 @@ from .process import UsageError
 
 OWN_OPTIONS = ("--check", "--verbose", "--version", "--help")
 
-# The options of clang whose value may be the next argument.
+# The options of clang whose value may be the next argument, and nvcc's long name for -o.
 TAKES_VALUE = frozenset([
     "-o", "-x", "-D", "-U", "-I", "-L", "-l", "-u", "-z", "-T", "-MF", "-MT", "-MQ", "-MJ", "-include", "-imacros",
     "-isystem", "-iquote", "-idirafter", "-isysroot", "--sysroot", "-target", "--param", "-mllvm", "-Xclang",
-    "-Xlinker", "-Xassembler", "-Xpreprocessor",
+    "-Xlinker", "-Xassembler", "-Xpreprocessor", "--output-file",
 ])
 STOPS_BEFORE_LINKING = frozenset(["-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "--precompile"])
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx")

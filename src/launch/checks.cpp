@@ -57,10 +57,12 @@ kernel_limits limits_of_device(const device& d, bool is_cooperative) {
 }
 
 void throw_not_compiled(const queue& q, const launch_info& launch) {
-  throw error{errc::wrong_device,
-              concat("kernel ", kernel_name(launch.signature), ": the file that launches it was not compiled for ",
-                     access::impl(q)->device.info.id, "; name that file in heddle_kernel_sources()",
-                     backend_of(q) == "cpu" ? ", and not as GPU_ONLY" : "")};
+  const std::string remedy =
+      backend_of(q) == "check" ? "the checker; give it --check, or have its target link heddle::check"
+                               : concat(access::impl(q)->device.info.id, "; name that file in heddle_kernel_sources()",
+                                        backend_of(q) == "cpu" ? ", and not as GPU_ONLY" : "");
+  throw error{errc::wrong_device, concat("kernel ", kernel_name(launch.signature),
+                                         ": the file that launches it was not compiled for ", remedy)};
 }
 
 }  // namespace heddle::detail

@@ -47,6 +47,13 @@ class BuildTree(InFolder):
         self.assertEqual(self.output("./a.out"), "39 by clang\n")
         self.assertRegex(self.output("./a.out", "racy", status=3), r"(?s)heddle check: .*reverse\.cpp:14")
 
+    def test_the_checked_build_does_not_warn_of_a_loop_that_it_leaves_as_written(self) -> None:
+        (self.folder / "loop.cpp").write_text("""[[clang::noduplicate]] void barrier();
+            void f(int n) {
+              _Pragma("unroll 16") for (int i = 0; i < n; ++i) barrier();
+            }""")
+        self.assertEqual(self.output(self.driver, "--check", "-c", "loop.cpp"), "")
+
     def test_passes_on_the_compilers_failure(self) -> None:
         (self.folder / "wrong.cpp").write_text("int x = y;\n")
         self.assertIn("wrong.cpp:1:9: error", self.output(self.driver, "-c", "wrong.cpp", status=1))
@@ -98,8 +105,10 @@ class Installed(InFolder):
         self.assertEqual(self.output("build/app", HEDDLE_DEVICE="cpu"), "49 by clang\n")
         self.assertIn("reverse.cpp:14", self.output("build/checked", "racy", status=3))
 
-        self.output(prefix / "bin/heddle-c++", "main.cpp", "build/CMakeFiles/app.dir/reverse.cpp.o")
+        command = [prefix / "bin/heddle-c++", "main.cpp", "build/CMakeFiles/app.dir/reverse.cpp.o"]
+        self.output(*command)
         self.assertEqual(self.output("./a.out"), "49 by clang\n")
+        self.assertIn("reverse.cpp.o has kernels that were compiled without", self.output(*command, "--check", status=1))
 
 
 if __name__ == "__main__":

@@ -47,6 +47,7 @@ set(gnu ${common} $<$<NOT:$<CONFIG:Debug,RelWithDebInfo>>:-g1> -Wno-tsan -fsanit
   -fno-thread-jumps -fno-tree-ch -fno-tree-loop-optimize -fno-ssa-phiopt -fno-tree-cselim
   -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -include${headers}/heddle/backend/check/builtins.hpp)
 set(clang ${common} $<$<NOT:$<CONFIG:Debug,RelWithDebInfo>>:-gline-tables-only> -fno-vectorize -fno-slp-vectorize
+  -Wno-pass-failed  # a loop's pragmas ask for what these options rule out
   -fsanitize=array-bounds -fdebug-info-for-profiling "SHELL:-mllvm -tsan-distinguish-volatile"
   "SHELL:-Xclang -fconvergent-functions"
   "SHELL:-mllvm -tsan-instrument-read-before-write" "SHELL:-mllvm -enable-tail-merge=false"

@@ -65,6 +65,11 @@ class Programs(InFolder):
 
     def test_a_makefile_for_nvcc(self):
         self.make(DRIVER)
+        said = self.output(DRIVER, "--check", "make/host.o", "-Lmake", "-lsums", "make/main.o", fails=True)
+        self.assertIn("main.o has kernels that were compiled without --check", said)
+        self.output(DRIVER, "--check", "make/host.cpp", "make/plain.o", "-Xlinker", "make/main.o,make/sums.o", "-lcudart")
+        self.assertIn("was not compiled for the checker", self.output("./a.out"))
+        self.assertIn("with -dc or -rdc=true", self.output(DRIVER, "make/main.o", "-lcudart", fails=True))
 
     def test_a_c_file_is_c_unless_it_is_called_cuda(self):
         (self.folder / "which.c").write_text("#if __CUDACC__\nis_cuda\n#elif !__cplusplus\nis_c\n#endif\n")
@@ -135,6 +140,16 @@ class Refusals(InFolder):
             (["-c", "absent.cu", "-o", "x.o"], "with -o only one"),
         ]:
             self.assertRegex(self.output(DRIVER, "wrong.cu", *options, fails=True), rf"\Aheddle-c\+\+: error: .*{cause}.*\n\Z")
+
+    def test_kernels_in_a_cpp_file_get_a_note(self):
+        (self.folder / "kernel.cpp").write_text("__global__ void k() {}")
+        self.assertIn("need -x cu", self.output(DRIVER, "-c", "kernel.cpp", fails=True))
+
+    def test_an_object_for_nvidias_runtime_is_named(self):
+        (self.folder / "stale.c").write_text("int cudaFree(void*);\nint main(void) { return cudaFree(0); }")
+        self.output(DRIVER, "-c", "stale.c")
+        self.output(DRIVER, "-lib", "stale.o", "-o", "libstale.a")
+        self.assertIn("libstale.a was compiled with NVIDIA's", self.output(DRIVER, "-L.", "-lstale", "-lcudart", fails=True))
 
     def test_a_library_that_is_linked_and_not_used_draws_a_warning(self):
         (self.folder / "unused.c").write_text("int main(void) { return 0; }")
