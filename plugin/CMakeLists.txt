@@ -5,11 +5,14 @@ endif()
 
 heddle_add_llvm_plugin(heddle-pass
   fiber_copies.cpp ir.cpp joined_masks.cpp kernels.cpp markers.cpp plugin.cpp remarks.cpp
-  analysis/addresses.cpp analysis/neighbours.cpp analysis/scalar_loops.cpp analysis/schedule.cpp analysis/shapes.cpp analysis/spin_loops.cpp
+  analysis/address_steps.cpp analysis/addresses.cpp analysis/neighbours.cpp analysis/scalar_loops.cpp
+  analysis/schedule.cpp analysis/shapes.cpp analysis/spin_loops.cpp analysis/split_collectives.cpp
   kernel/group_loops.cpp kernel/idle_items.cpp kernel/inductions.cpp kernel/inline.cpp kernel/live_values.cpp kernel/private_memory.cpp
   kernel/regions.cpp kernel/signature.cpp kernel/simplify.cpp kernel/units.cpp
-  widen/address.cpp widen/atomics.cpp widen/chosen_loads.cpp widen/collectives.cpp widen/control_flow.cpp widen/cost.cpp widen/elementary.cpp widen/gather.cpp widen/lanes.cpp
-  widen/line_loads.cpp widen/longer_accesses.cpp widen/math.cpp widen/memory.cpp widen/operations.cpp widen/records.cpp widen/replicate.cpp widen/widen.cpp)
+  widen/address.cpp widen/atomics.cpp widen/chosen_loads.cpp widen/collectives.cpp widen/control_flow.cpp widen/cost.cpp
+  widen/division.cpp widen/elementary.cpp widen/gather.cpp widen/lanes.cpp widen/line_loads.cpp
+  widen/longer_accesses.cpp widen/math.cpp widen/memory.cpp widen/operations.cpp widen/prefetch.cpp widen/records.cpp
+  widen/replicate.cpp widen/widen.cpp)
 target_include_directories(heddle-pass PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 
 # For heddle_kernel_sources. An installed heddle-config.cmake sets the same two.

@@ -187,7 +187,7 @@ std::optional<unit> make_unit(const region& r, const version& v, remarks& notes,
   } else {
     const std::unique_ptr<candidate> best = best_candidate(r, v, optimise);
     against = best->code.find_obstacle();
-    if (!against && v.has_cuda_rules) against = best->code.find_meeting_of_arms();
+    if (!against && v.has_cuda_rules) against = best->code.find_split_collective();
     if (!against && !r.has_lane_collectives) against = best->code.find_slowdown();
     if (!against) {
       best->layout.function = best->code.widen();

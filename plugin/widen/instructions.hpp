@@ -42,6 +42,8 @@ access_kind kind_of_access(const Instruction& access, const shapes& shapes, cons
 void widen_access(lanes& wide, Instruction& access);
 
 Value* access_consecutive(lanes& wide, Instruction& access, Value* lane_zero, bool backwards = false);
+/// For a consecutive access of so many `bytes` from `first` on.
+void prefetch_ahead(lanes& wide, Instruction& access, Value* first, std::int64_t bytes);
 /// Whether an indexed access is worth testing at run time for a cheaper form.
 bool may_be_consecutive(const Instruction& access, const shapes& shapes);
 /// Whether the program's data choose the lanes' addresses. Otherwise these follow from the ids.

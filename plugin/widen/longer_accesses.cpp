@@ -1,6 +1,6 @@
 #include "widen/longer_accesses.hpp"
 
-#include "analysis/addresses.hpp"
+#include "analysis/address_steps.hpp"
 #include "analysis/evolution.hpp"
 #include "widen/instructions.hpp"
 #include "widen/records.hpp"

@@ -13,8 +13,8 @@ public:
 
   /// What makes widening impossible.
   std::optional<obstacle> find_obstacle() const;
-  /// A place where lanes meet from different branches or turns of a loop, as CUDA lets them. Vectors run those in turn.
-  std::optional<obstacle> find_meeting_of_arms() const;
+  /// What makes it wrong under CUDA's rules.
+  std::optional<obstacle> find_split_collective() const;
   /// What makes it slower than a loop over the lanes.
   std::optional<obstacle> find_slowdown() const;
   /// How many gathers and scatters it would run, at a guess.
