@@ -97,33 +97,41 @@ private:
     return new_variable(f_, ArrayType::get(builder_.getInt8Ty(), bytes), alignment);
   }
 
+  /// The ids whose loops go around `u`, outermost first.
+  std::array<parameter, 3> loop_order(const unit& u) const {
+    using enum parameter;
+    if (u.order == lane_order::column) return {z, x, y};
+    // A row of unknown length is mostly one unit, and what LLVM hoists out of that loop is wasted.
+    if (u.lanes > 1 && !isa<Constant>(row_)) return {x, z, y};
+    return {z, y, x};
+  }
+
+  Value* items_along(parameter id, const unit& u) {
+    using enum parameter;
+    if (u.order == lane_order::linear) return id == x ? size_ : builder_.getInt32(1);
+    return id == x ? row_ : passed_[id == y ? ny : nz];
+  }
+
   CallInst* emit_loops(const region& r, const unit& u) {
     using enum parameter;
-    Value* const one = builder_.getInt32(1);
-    Value* const items = builder_.CreateAdd(u.in_column ? passed_[ny]
-                                            : u.in_row  ? row_
-                                                        : size_,
-                                            builder_.getInt32(u.lanes - 1));
-    Value* const units = r.is_for_leader ? one : builder_.CreateLShr(items, Log2_32(u.lanes));
-    const bool has_rows = u.in_row && !r.is_for_leader;
+    Value* const padded = builder_.CreateAdd(items_along(u.counter(), u), builder_.getInt32(u.lanes - 1));
+    Value* const units = builder_.CreateLShr(padded, Log2_32(u.lanes));
+    const auto turns_of = [&](parameter id) -> Value* {
+      if (r.is_for_leader) return builder_.getInt32(1);
+      return id == u.counter() ? units : items_along(id, u);
+    };
     CallInst* call = nullptr;
     if (r.is_bounded) builder_.CreateStore(builder_.getInt32(INT32_MAX), bound_address(builder_));
 
-    // Outermost first. A row of unknown length is mostly one unit, and what LLVM hoists out of that loop is wasted.
-    const bool by_columns = u.lanes > 1 && !isa<Constant>(row_);
-    const std::array order = u.in_column ? std::array{z, x, y} : by_columns ? std::array{x, z, y} : std::array{z, y, x};
+    const std::array order = loop_order(u);
     const std::function<void(unsigned)> emit_from = [&](unsigned depth) {
       if (depth == order.size()) {
         call = passed_.call(builder_, *u.function);
         return;
       }
       const parameter id = order[depth];
-      Value* const count = id == (u.in_column ? y : x) ? units
-                           : id == x                   ? row_
-                           : has_rows                  ? passed_[id == y ? ny : nz]
-                                                       : one;
       BranchInst* const branch =
-          emit_loop(builder_, count, [&](Value* index) { passed_[id] = index, emit_from(depth + 1); });
+          emit_loop(builder_, turns_of(id), [&](Value* index) { passed_[id] = index, emit_from(depth + 1); });
       if (id != x || u.lanes > 1) keep_rolled(branch);
       if (id == x && u.lanes > 1 && r.is_bounded && branch != nullptr) stop_at_bound(*branch, u.lanes);
     };

@@ -22,6 +22,12 @@ Function* new_function(Function& model, Type* result, const Twine& name) {
   return f;
 }
 
+void limit(Function& f, parameter number, unsigned least, unsigned most) {
+  const ConstantRange range{APInt{32, least}, APInt{32, most + 1}};
+  get(f, number)->addAttr(Attribute::get(f.getContext(), Attribute::Range, range));
+  get(f, number)->addAttr(Attribute::NoUndef);
+}
+
 void describe_parameters(Function& f, const Function& item, const kernel_description& kernel) {
   using enum parameter;
   for (const parameter constant : {launch, group}) {
@@ -30,16 +36,11 @@ void describe_parameters(Function& f, const Function& item, const kernel_descrip
                                 .addAttribute(Attribute::NoAlias)
                                 .addAttribute(Attribute::ReadOnly));
   }
-  const auto limit = [&](parameter number, unsigned least, unsigned most) {
-    const ConstantRange range{APInt{32, least}, APInt{32, most + 1}};
-    get(f, number)->addAttr(Attribute::get(f.getContext(), Attribute::Range, range));
-    get(f, number)->addAttr(Attribute::NoUndef);
-  };
   for (const auto& [extent, id, fixed] : {std::tuple{nx, x, kernel.nx}, {ny, y, kernel.ny}, {nz, z, kernel.nz}}) {
-    limit(extent, 1, kernel.capacity);
-    limit(id, 0, (fixed != 0 ? fixed : kernel.capacity) - 1);
+    limit(f, extent, 1, kernel.capacity);
+    limit(f, id, 0, (fixed != 0 ? fixed : kernel.capacity) - 1);
   }
-  limit(linear, 0, kernel.capacity - 1);
+  limit(f, linear, 0, kernel.capacity - 1);
 }
 
 SmallVector<const Argument*> ids_of(Function& f) {

@@ -58,6 +58,9 @@ private:
 /// A function with those parameters and an empty entry block. It is compiled as `model` is, but always optimised.
 Function* new_function(Function& model, Type* result, const Twine& name);
 
+/// Tells LLVM the least and the greatest value of an id or an extent.
+void limit(Function& f, parameter number, unsigned least, unsigned most);
+
 /// Tells LLVM what holds for the parameters of `f` while an item runs. `item` is the library's function.
 void describe_parameters(Function& f, const Function& item, const kernel_description& kernel);
 

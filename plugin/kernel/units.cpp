@@ -1,9 +1,6 @@
 #include "kernel/units.hpp"
 
-#include <llvm/IR/ConstantRange.h>
-
 #include "analysis/scalar_loops.hpp"
-#include "kernel/signature.hpp"
 #include "widen/widen.hpp"
 
 namespace heddle::pass {
@@ -19,7 +16,8 @@ bool has_one_row(const kernel_description& kernel) { return kernel.ny == 1 && ke
 /// The longest vector of items that would run `r` well: several registers hide latency, until they spill.
 unsigned preferred_lanes(const region& r, const target& processor) {
   const unsigned size = r.body->getInstructionCount();
-  unsigned registers = size <= most_for_four_registers ? 4 : size <= most_for_two_registers ? 2 : 1;
+  unsigned registers = size <= most_for_two_registers ? 2 : 1;
+  if (size <= most_for_four_registers) registers = 4;
   for (const BasicBlock& block : *r.body) {
     const auto carried = static_cast<unsigned>(range_size(block.phis()));
     while (registers > 1 && 2 * carried * registers > processor.registers()) registers /= 2;
@@ -30,26 +28,29 @@ unsigned preferred_lanes(const region& r, const target& processor) {
 unit choose_layout(const region& r, const version& v, const target& processor) {
   const kernel_description& kernel = v.kernel;
   const unsigned dividing = kernel.nx != 0 ? 1U << countr_zero(kernel.nx) : v.row_multiple;
-  if (r.has_lane_collectives) return {nullptr, kernel.width, dividing >= kernel.width || has_one_row(kernel)};
+  const lane_order unpadded = has_one_row(kernel) ? lane_order::row : lane_order::linear;
+  if (r.has_lane_collectives) return {nullptr, kernel.width, dividing >= kernel.width ? lane_order::row : unpadded};
 
   const unsigned preferred = preferred_lanes(r, processor), one_register = processor.bits() / 32;
-  if (dividing >= one_register) return {nullptr, std::min(preferred, dividing), true};
-  if (has_one_row(kernel) && kernel.width == 0) return {nullptr, preferred, true};
-  if (kernel.nx == 0) return {nullptr, one_register, true};
+  if (dividing >= one_register) return {nullptr, std::min(preferred, dividing)};
+  if (has_one_row(kernel) && kernel.width == 0) return {nullptr, preferred};
+  if (kernel.nx == 0) return {nullptr, one_register};
   // Idle lanes cost less than the gathers of a vector that spans rows, unless most are idle.
-  if (kernel.nx <= 2) return {nullptr, one_register, has_one_row(kernel)};
-  return {nullptr, std::min(one_register, bit_ceil(kernel.nx)), true};
+  if (kernel.nx <= 2) return {nullptr, one_register, unpadded};
+  return {nullptr, std::min(one_register, bit_ceil(kernel.nx))};
 }
 
 /// What may spare `r` the gathers that it has with `usual`: fewer lanes, for indices such as `id / 16`, or a column of
 /// items, for a kernel whose `x` picks the rows of its arrays.
 SmallVector<unit, 2> other_layouts(const unit& usual, const region& r, const version& v, const target& processor) {
   SmallVector<unit, 2> others;
-  if (r.has_lane_collectives || !usual.in_row || r.body->getInstructionCount() > most_for_two_registers) return others;
+  if (r.has_lane_collectives || usual.order == lane_order::linear ||
+      r.body->getInstructionCount() > most_for_two_registers)
+    return others;
   const unsigned one_register = processor.bits() / 32;
-  if (usual.lanes > one_register) others.push_back({nullptr, one_register, true});
+  if (usual.lanes > one_register) others.push_back({nullptr, one_register});
   const bool has_columns = v.kernel.width != 0 && (v.kernel.ny == 0 || v.kernel.ny >= one_register / 2);
-  if (has_columns && !r.is_bounded) others.push_back({nullptr, one_register, true, true});
+  if (has_columns && !r.is_bounded) others.push_back({nullptr, one_register, lane_order::column});
   return others;
 }
 
@@ -64,11 +65,11 @@ arguments ids_in(IRBuilder<>& builder, Function& f, const unit& u, const version
     if (fixed != 0) own[extent] = builder.getInt32(fixed);
     if (fixed == 1 && id != x) own[id] = builder.getInt32(0);
   }
-  const parameter along = u.in_column ? y : x;
   Value* const lane = builder.CreateAnd(own[selector], u.lanes - 1);
-  Value* const place = sum(product(own[along], builder.getInt32(u.lanes)), u.lanes > 1 ? lane : builder.getInt32(0));
-  if (u.in_row) {
-    own[along] = place;
+  Value* const place =
+      sum(product(own[u.counter()], builder.getInt32(u.lanes)), u.lanes > 1 ? lane : builder.getInt32(0));
+  if (u.order != lane_order::linear) {
+    own[u.counter()] = place;
     own[linear] = sum(product(sum(product(own[z], own[ny]), own[y]), own[nx]), own[x]);
   } else {
     Value* const row = builder.CreateUDiv(place, own[nx]);
@@ -80,19 +81,23 @@ arguments ids_in(IRBuilder<>& builder, Function& f, const unit& u, const version
   return own;
 }
 
+/// Whether the lane with those ids has an item, or null if every lane has.
+Value* item_exists(IRBuilder<>& builder, arguments& own, const unit& u, const version& v) {
+  using enum parameter;
+  if (u.order == lane_order::column) return builder.CreateICmpULT(own[y], own[ny]);
+  const unsigned fixed_length = u.order == lane_order::row ? v.kernel.nx : v.kernel.capacity;
+  if ((v.kernel.nx != 0 ? fixed_length : v.row_multiple) % u.lanes == 0) return nullptr;
+  if (u.order == lane_order::row) return builder.CreateICmpULT(own[x], own[nx]);
+  return builder.CreateICmpULT(own[linear], builder.CreateMul(own[nx], builder.CreateMul(own[ny], own[nz])));
+}
+
 /// The code of one lane: it runs the region, if the item exists and takes part, and notes where that ended.
 Function* make_lane_function(const region& r, const unit& u, const version& v, optimiser optimise) {
   using enum parameter;
   Function& f = *new_function(*v.host, Type::getVoidTy(v.host->getContext()), "heddle.unit");
-  for (const parameter number : {nx, ny, nz, x, y, z}) {
-    const bool is_extent = number <= nz;
-    const unsigned most = divideCeil(v.kernel.capacity, number == (u.in_column ? y : x) ? u.lanes
-                                                        : number == nx                  ? v.row_multiple
-                                                                                        : 1);
-    const ConstantRange range{APInt{32, is_extent}, APInt{32, most + is_extent}};
-    get(f, number)->addAttr(Attribute::get(f.getContext(), Attribute::Range, range));
-    get(f, number)->addAttr(Attribute::NoUndef);
-  }
+  const auto most = [&](unsigned items_in_each) { return divideCeil(v.kernel.capacity, items_in_each); };
+  for (const parameter extent : {nx, ny, nz}) limit(f, extent, 1, most(extent == nx ? v.row_multiple : 1));
+  for (const parameter id : {x, y, z}) limit(f, id, 0, most(id == u.counter() ? u.lanes : 1) - 1);
   get(f, selector)->addAttr(Attribute::NoUndef);
 
   IRBuilder<> builder{&f.getEntryBlock()};
@@ -107,14 +112,7 @@ Function* make_lane_function(const region& r, const unit& u, const version& v, o
     Value* const array = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), own[states], offset);
     return builder.CreateInBoundsGEP(type, array, builder.CreateZExt(own[linear], builder.getInt64Ty()));
   };
-  const unsigned known_multiple = v.kernel.nx == 0 ? v.row_multiple : u.in_row ? v.kernel.nx : v.kernel.capacity;
-  if (u.in_column) {
-    only_if(builder.CreateICmpULT(own[y], own[ny]));
-  } else if (known_multiple % u.lanes != 0) {
-    only_if(u.in_row
-                ? builder.CreateICmpULT(own[x], own[nx])
-                : builder.CreateICmpULT(own[linear], builder.CreateMul(own[nx], builder.CreateMul(own[ny], own[nz]))));
-  }
+  if (Value* const exists = item_exists(builder, own, u, v)) only_if(exists);
   if (r.is_masked) {
     only_if(builder.CreateIsNotNull(
         builder.CreateLoad(builder.getInt8Ty(), state(builder.getInt8Ty(), offsetof(item_states, runs)))));
@@ -156,7 +154,7 @@ std::unique_ptr<candidate> best_candidate(const region& r, const version& v, opt
     if (best->code.scattered_accesses() == 0) break;
     auto other = std::make_unique<candidate>(r, u, v, processor, optimise);
     // A column may be short, and leave most lanes idle.
-    if ((u.in_column ? 4 : 2) * other->code.scattered_accesses() <= best->code.scattered_accesses())
+    if ((u.order == lane_order::column ? 4 : 2) * other->code.scattered_accesses() <= best->code.scattered_accesses())
       best = std::move(other);
   }
   return best;
@@ -174,7 +172,7 @@ unsigned row_multiple_for(const cut_kernel& cut, const kernel_description& kerne
 
 std::optional<unit> make_unit(const region& r, const version& v, remarks& notes, optimiser optimise) {
   const auto for_one_item = [&] {
-    unit single{nullptr, 1, true};
+    unit single{nullptr, 1};
     single.function = make_lane_function(r, single, v, optimise);
     return single;
   };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/regions.hpp"
+#include "kernel/signature.hpp"
 #include "remarks.hpp"
 #include "target.hpp"
 
@@ -18,14 +19,20 @@ struct version {
   bool has_cuda_rules;
 };
 
+/// Which items a unit's lanes take.
+enum class lane_order {
+  row,     ///< neighbours in one row
+  column,  ///< the same place in consecutive rows
+  linear,  ///< consecutive items of the whole group; `y` and `z` are unused
+};
+
 struct unit {
-  /// Its parameter `x` counts units, and `nx` counts multiples of `row_multiple`.
+  /// Its parameter `counter()` counts units, and `nx` counts multiples of `row_multiple`.
   Function* function;
   unsigned lanes;
-  /// Whether it lies in one row. Otherwise it is consecutive items of the whole group, and `y` and `z` are unused.
-  bool in_row;
-  /// Whether its lanes take the same place in consecutive rows instead. Then `y` counts units, and `x` items.
-  bool in_column = false;
+  lane_order order = lane_order::row;
+
+  parameter counter() const { return order == lane_order::column ? parameter::y : parameter::x; }
 };
 
 /// What a version for whole vectors demands of a row's length.
