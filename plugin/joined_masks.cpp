@@ -30,11 +30,10 @@ bool joins_two_masks(const Value* bits, const BasicBlock* block, unsigned depth 
 Instruction& joined_as_integers(Instruction& i) {
   using namespace PatternMatch;
   Value *a = nullptr, *b = nullptr;
-  const Instruction::BinaryOps op = match(&i, m_LogicalAnd(m_Value(a), m_Value(b)))  ? Instruction::And
-                                    : match(&i, m_LogicalOr(m_Value(a), m_Value(b))) ? Instruction::Or
-                                    : match(&i, m_Xor(m_Value(a), m_Value(b)))       ? Instruction::Xor
-                                                                                     : Instruction::BinaryOpsEnd;
-  if (op == Instruction::BinaryOpsEnd) return i;
+  Instruction::BinaryOps op = Instruction::Xor;
+  if (match(&i, m_LogicalAnd(m_Value(a), m_Value(b)))) op = Instruction::And;
+  else if (match(&i, m_LogicalOr(m_Value(a), m_Value(b)))) op = Instruction::Or;
+  else if (!match(&i, m_Xor(m_Value(a), m_Value(b)))) return i;
   a = bits_of_mask(a, i.getParent()), b = bits_of_mask(b, i.getParent());
   if (a == nullptr || b == nullptr) return i;
   IRBuilder<> builder{&i};

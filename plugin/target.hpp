@@ -17,8 +17,9 @@ struct target {
   static target of(const Function& f, unsigned glibc_minor) {
     const StringRef features = f.getFnAttribute("target-features").getValueAsString();
     const auto has = [&](StringRef name) { return is_contained(split(features, ','), name); };
-    const bool avx512 = has("+avx512bw") && has("+avx512dq") && has("+avx512vl");
-    return {avx512 ? vectors::avx512 : has("+avx2") ? vectors::avx2 : vectors::bits128, has("+sse2") ? glibc_minor : 0};
+    vectors level = has("+avx2") ? vectors::avx2 : vectors::bits128;
+    if (has("+avx512bw") && has("+avx512dq") && has("+avx512vl")) level = vectors::avx512;
+    return {level, has("+sse2") ? glibc_minor : 0};
   }
 
   bool is_avx512() const { return level == vectors::avx512; }

@@ -82,7 +82,11 @@ private:
   }
 
   void close_if(function_ref<bool(const run&)> test) {
-    open_.remove_if([&](const run& r) { return test(r) && (cut_into_windows(r), true); });
+    open_.remove_if([&](const run& r) {
+      if (!test(r)) return false;
+      cut_into_windows(r);
+      return true;
+    });
   }
 
   void cut_into_windows(const run& r) {

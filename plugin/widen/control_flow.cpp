@@ -23,12 +23,17 @@ bool is_speculated(const schedule::step& step) {
          });
 }
 
+StringRef name_of(const schedule::step& step) {
+  if (step.block == nullptr) return "return";
+  return step.repeats ? "repeat" : step.block->getName();
+}
+
 class linearisation {
 public:
   linearisation(lanes& wide, const schedule& order, const records& sets)
       : wide_{wide}, order_{order}, records_{sets}, function_{*wide.GetInsertBlock()->getParent()} {
     for (const schedule::step& step : order.steps()) {
-      const StringRef name = step.block == nullptr ? "return" : step.repeats ? "repeat" : step.block->getName();
+      const StringRef name = name_of(step);
       entries_.push_back({step.waiting.any() ? wide.new_block(name + ".test") : nullptr, wide.new_block(name),
                           new_variable(function_, wide.mask->getType())});
     }

@@ -61,9 +61,8 @@ std::optional<obstacle> widener::find_slowdown() const {
         const Value* const address = getLoadStorePointerOperand(&i);
         return shapes_.of(address).is_strided() || depends_on_data(address, shapes_) ? alone : alone / 2;
       }
-      return kind == access_kind::replicated    ? replication_cost
-             : kind == access_kind::interleaved ? 4 * vector
-                                                : vector;
+      if (kind == access_kind::replicated) return replication_cost;
+      return kind == access_kind::interleaved ? 4 * vector : vector;
     }
     if (retries_on_one_address(i, shapes_)) return scalar + locked_cost * (lanes_ / 2.0) / turns_of_a_loop;
     if (shapes_.of(&i).is_strided()) return scalar / lanes_;

@@ -1,6 +1,7 @@
 // Each function looks up the nearest entry of a table that fills two registers, and goes on by Taylor's series.
 #include "widen/elementary.hpp"
 
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
 #include <cmath>
@@ -95,7 +96,9 @@ private:
     // So short that its product with a fraction, less 1, is exact. The first is 1 and the last 1/2, so that nothing
     // cancels where x is near 1.
     const auto inverse = [&](int j) {
-      const real middle = j == 0 ? 1 : j == entries_ - 1 ? 2 : 1 + (j + 0.5L) / entries_;
+      if (j == 0) return 1.0L;
+      if (j == entries_ - 1) return 0.5L;
+      const real middle = 1 + (j + 0.5L) / entries_;
       return std::round(2 * entries_ / middle) / (2 * entries_);
     };
     // The high parts leave room for any exponent.
@@ -189,7 +192,7 @@ bool has_elementary_form(StringRef name) { return is_contained({"exp", "exp2", "
 Value* emit_elementary(IRBuilder<>& builder, StringRef name, ArrayRef<Value*> arguments) {
   elementary functions{builder, arguments[0]->getType()};
   if (name == "pow") return functions.pow(arguments[0], arguments[1]);
-  const real unit = name.ends_with("2") ? ln2 : name.ends_with("10") ? ln10 : 1;
+  const real unit = StringSwitch<real>{name}.EndsWith("2", ln2).EndsWith("10", ln10).Default(1);
   return name.starts_with("exp") ? functions.exp(unit, arguments[0]) : functions.log(unit, arguments[0]);
 }
 

@@ -33,11 +33,8 @@ public:
         alignment_{commonAlignment(getLoadStoreAlignment(set.anchor), size_)},
         is_side_by_side_{fields_side_by_side(*set.anchor, wide.shapes, wide.target) == count_} {}
 
-  /// A loop over the lanes is slower than a load for each, but far shorter.
   void load(bool keeps_code_short) {
-    const vectors fields = is_side_by_side_   ? load_side_by_side()
-                           : keeps_code_short ? transposed(read_rows(copy_to_stage()))
-                                              : transposed(load_rows());
+    const vectors fields = is_side_by_side_ ? load_side_by_side() : load_scattered(keeps_code_short);
     for (const auto& [member, values] : zip(set_.fields, fields)) {
       if (member != nullptr) wide_.set_vector(member, wide_.CreateBitCast(values, wide_.wide_type(member->getType())));
     }
@@ -100,8 +97,7 @@ private:
     }
   }
 
-  /// For row `k`. A load may take in the gaps between its fields, but nothing after
-  /// the last.
+  /// For row `k`. A load may take in the gaps between its fields, but nothing after the last.
   Value* mask_of(unsigned k) {
     Type* const bits = wide_.getIntNTy(std::max(32U, wide_.count));
     const unsigned readable =
@@ -125,6 +121,11 @@ private:
                                           }));
     return make_each(
         [&](unsigned k) { return wide_.CreateShuffleVector(all, createStrideMask(k, count_, wide_.count)); });
+  }
+
+  /// A loop over the lanes is slower than a load for each, but far shorter.
+  vectors load_scattered(bool keeps_code_short) {
+    return transposed(keeps_code_short ? read_rows(copy_to_stage()) : load_rows());
   }
 
   vectors interleaved(const vectors& fields) {
