@@ -1,5 +1,6 @@
 #include "kernel/simplify.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 
@@ -100,6 +101,21 @@ void clean_up(Function& f) {
   }
 }
 
+/// Kernels reuse local memory for another type behind a barrier. Once the barrier is gone, LLVM would take it that the
+/// accesses on its two sides are independent. Those to the launch's buffers keep their types, which helps plain loops.
+void forget_types_in_local_memory(Function& f) {
+  if (calls_of(marker::group_barrier, f).empty() && calls_of(marker::arrive, f).empty()) return;
+  const auto is_buffer = [](const Value* object) {
+    return isa<Instruction>(object) && is_invariant_load(*cast<Instruction>(object));
+  };
+  for (Instruction& i : instructions(f)) {
+    SmallVector<const Value*> objects;
+    if (const Value* address = getLoadStorePointerOperand(&i)) getUnderlyingObjects(address, objects);
+    if (!objects.empty() && all_of(objects, is_buffer)) continue;
+    for (const auto kind : {LLVMContext::MD_tbaa, LLVMContext::MD_tbaa_struct}) i.setMetadata(kind, nullptr);
+  }
+}
+
 std::optional<obstacle> find_obstacle(Function& f, bool has_item_context) {
   // An item that is still in memory holds the fibers' state, and unknown code may have its address.
   const bool item_may_escape = has_item_context || !get(f, parameter::fibers)->use_empty();
@@ -145,6 +161,7 @@ whole_kernel simplify_kernel(Function& item, const kernel_description& kernel, i
   optimise(body, scalar_passes);
   for (int depth = 0; depth < 3 && unroll_loops_over_arrays(body); ++depth) optimise(body, unrolling_passes);
   if (kernel.width == 0 && !defeats_loop_vectoriser(body)) return {&body, false, obstacle{"clang vectorises it", {}}};
+  forget_types_in_local_memory(body);
   return {&body, has_cuda_rules, find_obstacle(body, has_item_context)};
 }
 

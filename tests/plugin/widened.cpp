@@ -157,6 +157,24 @@ TEST(widened, a_load_from_one_of_two_short_variables_sees_their_stores) {
   EXPECT_EQ(q.download(out)[1], 13U * 13);
 }
 
+TEST(widened, local_memory_may_be_read_as_another_type_behind_a_barrier) {
+  heddle::queue q = cpu_queue();
+  heddle::buffer<unsigned> out{q, 32};
+  const auto kernel = [](auto item, view<unsigned> sums, view<float> tile, unsigned turns) {
+    const unsigned l = item.get_local_linear_id();
+    unsigned sum = 0;
+    for (unsigned turn = 0; turn < turns; ++turn) {
+      tile[l] = static_cast<float>(1 << turn);
+      heddle::group_barrier(item.get_sub_group());
+      sum += (reinterpret_cast<const unsigned*>(tile.data())[turns] >> 23) - 127;
+      heddle::group_barrier(item.get_sub_group());
+    }
+    sums[l] = sum;
+  };
+  q.parallel_for(heddle::grid{1, heddle::fixed<32>}, kernel, out, heddle::local_memory<float>(32), 10U);
+  EXPECT_EQ(q.download(out)[0], 45U);
+}
+
 TEST(widened, items_whose_last_id_picks_the_row_each_run_once) {
   heddle::queue q = cpu_queue();
   const auto kernel = [](auto item, view<unsigned, 3> cells) {
