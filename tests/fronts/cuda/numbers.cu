@@ -69,7 +69,14 @@ void rounding() {
   });
 }
 
+template <class T>
+__host__ __device__ double power_of_magnitude(T x, int n) {
+  return pow(x, abs(n));
+}
+
 void mathematics() {
+  EXPECT_EQ(power_of_magnitude(3.f, -2), 9);
+  EXPECT_EQ(power_of_magnitude(.5, 3), .125);
   run([] __device__(outcome* next, int z) {
     const double one = z + 1;
     const float onef = z + 1;
@@ -78,6 +85,7 @@ void mathematics() {
     NEAR(sine, .5, 1e-6) NEAR(cosine * cosine, .75, 1e-6) NEAR(__expf(onef), M_E, 1e-6) NEAR(__powf(2 * onef, 10), 1024, 1e-5)
     NEAR(rsqrtf(4 * onef), .5, 1e-6) NEAR(rcbrt(8 * one), .5, 1e-15)
     NEAR(pow(3 * onef, 2), 9, 1e-6) NEAR(std::exp(one), M_E, 1e-15) IS(isnan(one * CUDART_NAN), true) IS(sizeof(sqrt(onef)), 4)
+    NEAR(power_of_magnitude(3 * onef, -2), 9, 1e-6) NEAR(power_of_magnitude(one / 2, 3), .125, 1e-15)
     IS(sinpi(1e15 * one), 0) IS(cospi(one * 3), -1) NEAR(sinpif(onef * -.25f), -M_SQRT1_2, 1e-6) IS(cospif(onef * .5f), 0)
     NEAR(erf(erfinv(one * .3)), .3, 1e-14) NEAR(erf(erfinv(one * -.999)), -.999, 1e-14) IS(erfinv(one), CUDART_INF)
     NEAR(erfc(erfcinv(one * 1e-200)), 1e-200, 1e-11) NEAR(erfcf(erfcinvf(onef * 1.7f)), 1.7, 1e-6) IS(isnan(erfinv(one * 2)), true)

@@ -92,9 +92,12 @@ HEDDLE_CUDA_OF_SEVERAL(float, f)
 HEDDLE_CUDA_BOTH float exp10(float x) { return exp10f(x); }
 HEDDLE_CUDA_BOTH void sincos(float x, float* sine, float* cosine) { *sine = sinf(x), *cosine = cosf(x); }
 HEDDLE_CUDA_BOTH void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
-// Under nvcc an integer power of a float stays a float.
+// Under nvcc an integer power of a float stays a float on the device. The host needs overloads of its own, or clang
+// takes the device's for a function that runs on both.
 HEDDLE_CUDA_DEVICE float pow(float x, int n) { return __builtin_powif(x, n); }
 HEDDLE_CUDA_DEVICE double pow(double x, int n) { return __builtin_powi(x, n); }
+__host__ inline double pow(float x, int n) { return std::pow(x, n); }
+__host__ inline double pow(double x, int n) { return std::pow(x, n); }
 
 // The fast forms are the accurate ones. glibc declares these names, and defines none.
 extern "C" {
