@@ -61,9 +61,9 @@ void bench::add_benchmarks() {
 #endif
 #ifdef BENCH_OPENBLAS_PEER
     if (device.info().id == "cpu") {
-      benchmark::AddCustomContext("openblas", set_up_openblas(device.info().compute_units));
+      const std::string name = "float : OpenBLAS for " + set_up_openblas(device.info().compute_units);
       for (const auto& [n, repeats] : {std::pair{256, 200}, {1000, 8}, {2048, 1}}) {
-        add_product<float>("float", heddle::queue{device}, n, repeats, with_openblas);
+        add_product<float>(name, heddle::queue{device}, n, repeats, with_openblas);
       }
     }
 #endif

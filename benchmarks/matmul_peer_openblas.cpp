@@ -4,7 +4,7 @@
 
 std::string bench::set_up_openblas(std::uint32_t threads) {
   openblas_set_num_threads(static_cast<int>(threads));
-  return openblas_get_config();
+  return openblas_get_corename();
 }
 
 void bench::with_openblas(const heddle::queue&, int n, const float* a, const float* b, float* c) {

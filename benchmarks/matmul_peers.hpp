@@ -14,7 +14,7 @@ using product = void (*)(const heddle::queue& q, int n, const T* a, const T* b, 
 void with_cublas(const heddle::queue& q, int n, const heddle::half* a, const heddle::half* b, float* c);
 void with_cublas(const heddle::queue& q, int n, const float* a, const float* b, float* c);
 
-/// Gives its version and the processor that it took this one for, which OPENBLAS_CORETYPE overrides.
+/// Gives the processor that it took this one for. One newer than itself gets slow kernels: set OPENBLAS_CORETYPE.
 std::string set_up_openblas(std::uint32_t threads);
 void with_openblas(const heddle::queue& q, int n, const float* a, const float* b, float* c);
 
