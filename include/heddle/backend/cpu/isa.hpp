@@ -5,7 +5,8 @@
 
 // A kernel's entry: everything inlined and, as g++ 12 -O2 leaves most loops scalar, vectorised as at -O3. Short copies
 // stay vector loops: as calls of memcpy they start slowly, and stall the wider loads that follow. Jamming rows together
-// and carrying values from item to item cost short loops more than they save.
+// and carrying values from item to item cost short loops more than they save. The last scheduling pass shuffles an
+// unrolled loop's loads, which loses the processor's prefetcher.
 #if !defined(__OPTIMIZE__)
 #define HEDDLE_DETAIL_ENTRY
 #elif defined(__clang__)
@@ -13,7 +14,7 @@
 #else
 #define HEDDLE_DETAIL_ENTRY                                                                            \
   __attribute__((flatten, optimize("O3", "no-tree-loop-distribute-patterns", "no-loop-unroll-and-jam", \
-                                   "no-predictive-commoning")))
+                                   "no-predictive-commoning", "no-schedule-insns2")))
 #endif
 
 namespace heddle::detail::cpu {
