@@ -26,7 +26,9 @@ class Program:
     shrink: tuple[tuple[str, str], ...] = ()  # patterns and replacements for sizes that the source fixes
 
 
-# Drawn at random from the programs from a to l that check their own results, and sized for a CPU.
+TOTAL_TIME = r"(?i)total kernel[^\n]*?[ :](\d+\.\d+)"
+
+# Two random draws from the programs from a to l, sized for a CPU. The plug-in was tuned on the first.
 PROGRAMS = {
     "adv": Program("7 15 200 10", r"elapsed time=([\d.e+]+)"),
     "aligned-types": Program("", shrink=(("MEM_SIZE = 50000000", "MEM_SIZE = 8000000"),
@@ -44,6 +46,27 @@ PROGRAMS = {
     "fpc": Program("128 100"),
     "hotspot": Program("512 2 400 ../../temperatures ../../powers out", r"kernel execution time ([\d.]+)"),
     "jenkins-hash": Program("256 1000000 50"),
+
+    "amgmk": Program("", TOTAL_TIME),
+    "aop": Program("-runs 5", r"each run *: ([\d.]+)"),
+    "asmooth": Program("1024 2000 9 5"),
+    "attentionMergeState": Program("1024 32 128 10"),
+    "bitonic-sort": Program("20 2", TOTAL_TIME),
+    "black-scholes": Program("3", shrink=(("50000000", "5000000"),)),
+    "burger": Program("2050 2025 20", TOTAL_TIME),
+    "cbsfil": Program("2048 2048 10"),
+    "complex": Program("1000000 10"),
+    "conversion": Program("16777216 5", r"time\(sec\):([\d.]+)"),
+    "dpid": Program("640 480 0.5 5"),
+    "eikonal": Program("-s 128", r"solver : ([\d.]+)"),
+    "filter": Program("10000000 256 10"),
+    "groupnorm": Program("32 32 16 16 32 20", r"time ([\d.]+) us"),
+    "haccmk": Program("20"),
+    "hwt1d": Program("8388608 5"),
+    "interleave": Program("3"),
+    "laplace3d": Program("256 256 256 10 1"),
+    "layout": Program("20"),
+    "lud": Program("-s 2048", TOTAL_TIME),
 }
 
 
@@ -60,7 +83,8 @@ class Build:
 
     def make(self, sources: Path, name: str, afresh: bool) -> None:
         if not self.folder(name).exists():
-            for part in (f"{name}-cuda", f"{name}-sycl", "include"):  # each version may read the other's files
+            makefile = (sources / self.folder(name).name / "Makefile").read_text()
+            for part in {f"{name}-cuda", f"{name}-sycl", "include", *re.findall(r"\.\./(\w[\w-]*)", makefile)}:
                 shutil.copytree(sources / part, self.root / part, dirs_exist_ok=True)
             for pattern, replacement in PROGRAMS[name].shrink:
                 for file in self.root.glob(f"{name}-*/*"):
