@@ -3,7 +3,7 @@ find_package(Python 3.9 QUIET COMPONENTS Interpreter Development.Module)
 if(Python_FOUND)
   execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_folder
                   OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-  find_package(nanobind 2 CONFIG QUIET HINTS ${nanobind_folder})
+  find_package(nanobind CONFIG QUIET HINTS ${nanobind_folder})
 endif()
 if(NOT nanobind_FOUND OR HEDDLE_CHECKED)
   add_test(NAME example.python COMMAND sh -c "echo nanobind is not installed, or the build is checked; exit 77")
