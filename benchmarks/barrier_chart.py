@@ -13,12 +13,13 @@ from report import ITEM_OVER_DPCPP
 from tables import number
 
 WIDTH, TOP, ROW = 760, 100, 26
-OCTAVES = range(-4, 7)  # the ticks, as powers of two
+OCTAVES = range(-3, 8)  # the ticks, as powers of two; longer bars are cut
 FIBERS = "#c4622d"
 
 
 def x_of(ratio: float) -> float:
-    return LEFT + 20 + (WIDTH - LEFT - 60) * (log2(ratio) - OCTAVES[0]) / (OCTAVES[-1] - OCTAVES[0])
+    octave = min(max(log2(ratio), OCTAVES[0]), OCTAVES[-1])
+    return LEFT + 30 + (WIDTH - LEFT - 70) * (octave - OCTAVES[0]) / (OCTAVES[-1] - OCTAVES[0])
 
 
 def read(file: Path) -> tuple[str, dict[str, float]]:

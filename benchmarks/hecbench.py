@@ -84,7 +84,8 @@ class Build:
     def make(self, sources: Path, name: str, afresh: bool) -> None:
         if not self.folder(name).exists():
             makefile = (sources / self.folder(name).name / "Makefile").read_text()
-            for part in {f"{name}-cuda", f"{name}-sycl", "include", *re.findall(r"\.\./(\w[\w-]*)", makefile)}:
+            borrowed = re.findall(r"\.\./([\w-]+-(?:cuda|sycl))", makefile)
+            for part in {f"{name}-cuda", f"{name}-sycl", "include", *borrowed}:  # a version may read another's files
                 shutil.copytree(sources / part, self.root / part, dirs_exist_ok=True)
             for pattern, replacement in PROGRAMS[name].shrink:
                 for file in self.root.glob(f"{name}-*/*"):
