@@ -4,7 +4,7 @@ if(NOT HEDDLE_PASS OR NOT HEDDLE_LLVM_INCLUDE_DIR OR HEDDLE_CHECKED OR HEDDLE_BA
 endif()
 
 heddle_add_llvm_plugin(heddle-pass
-  fiber_copies.cpp ir.cpp joined_masks.cpp kernels.cpp markers.cpp plugin.cpp remarks.cpp
+  blended_constants.cpp fiber_copies.cpp ir.cpp joined_masks.cpp kernels.cpp markers.cpp plugin.cpp remarks.cpp
   analysis/address_steps.cpp analysis/addresses.cpp analysis/neighbours.cpp analysis/scalar_loops.cpp
   analysis/schedule.cpp analysis/shapes.cpp analysis/spin_loops.cpp analysis/split_collectives.cpp
   kernel/group_loops.cpp kernel/idle_items.cpp kernel/inductions.cpp kernel/inline.cpp kernel/live_values.cpp kernel/private_memory.cpp

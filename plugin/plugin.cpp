@@ -10,6 +10,7 @@
 #include <llvm/Passes/PassPlugin.h>
 #endif
 
+#include "blended_constants.hpp"
 #include "fiber_copies.hpp"
 #include "joined_masks.hpp"
 #include "kernels.hpp"
@@ -53,18 +54,22 @@ struct module_pass : PassInfoMixin<module_pass> {
 void register_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback(
       [&](ModulePassManager& passes, OptimizationLevel) { passes.addPass(module_pass{{}, builder, widen_kernels}); });
-  builder.registerOptimizerLastEPCallback([&](ModulePassManager& passes, auto...) {
+  const module_pass hide_constants{{}, builder, [](Module& m, optimiser) { return hide_blended_constants(m); }};
+  builder.registerOptimizerLastEPCallback([&builder, hide_constants](ModulePassManager& passes, auto...) {
     passes.addPass(module_pass{{}, builder, [](Module& m, optimiser) { return select_quickly_on_fibers(m); }});
+    passes.addPass(module_pass{hide_constants});
   });
   const module_pass hide_masks{{}, builder, [](Module& m, optimiser) { return hide_joined_masks(m); }};
 #if LLVM_VERSION_MAJOR < 20
   builder.registerOptimizerLastEPCallback(
       [=](ModulePassManager& passes, OptimizationLevel) { passes.addPass(module_pass{hide_masks}); });
 #endif
-  builder.registerPipelineParsingCallback([&builder, hide_masks](StringRef name, ModulePassManager& passes, auto) {
+  builder.registerPipelineParsingCallback([=, &builder](StringRef name, ModulePassManager& passes, auto) {
     unsigned lanes = 0;
     if (name == "heddle") {
       passes.addPass(module_pass{{}, builder, widen_kernels});
+    } else if (name == "heddle-hide-constants") {
+      passes.addPass(module_pass{hide_constants});
     } else if (name == "heddle-hide-masks") {
       passes.addPass(module_pass{hide_masks});
     } else if (name.consume_front("heddle-widen<") && name.consume_back(">") && !name.getAsInteger(10, lanes)) {
