@@ -63,6 +63,8 @@ target_include_directories(heddle-bench-runtime PRIVATE ${PROJECT_SOURCE_DIR}/te
 
 if(HEDDLE_BACKEND STREQUAL "sycl")  # the CPU back end is measured in the other builds
   heddle_kernel_sources(heddle-bench-suite peers/sycl.cpp)
+  # DPC++'s default, which heddle gives up for its long ranges. Without it the peer's tree_sum is many times slower.
+  set_property(SOURCE peers/sycl.cpp APPEND PROPERTY COMPILE_OPTIONS -fsycl-id-queries-fit-in-int)
   target_compile_definitions(heddle-bench-suite PRIVATE BENCH_SYCL_PEER PUBLIC HEDDLE_NO_CPU_DISPATCH)
   return()
 endif()
