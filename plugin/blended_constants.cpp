@@ -19,7 +19,7 @@ ConstantInt* narrow_splat(Value* value) {
 bool hide_blended_constants(Module& m) {
   bool changed = false;
   for (Function& f : m) {
-    if (!f.getName().contains(".widened") || !target::of(f, 0).is_avx512()) continue;
+    if (!is_widened_for_avx512(f)) continue;
     SmallDenseMap<Value*, Value*> in_register;
     for (SelectInst* select : all_of_type<SelectInst>(f)) {
       for (Use& choice : drop_begin(select->operands())) {

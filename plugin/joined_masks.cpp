@@ -47,7 +47,7 @@ Instruction& joined_as_integers(Instruction& i) {
 bool hide_joined_masks(Module& m) {
   bool changed = false;
   for (Function& f : m) {
-    if (!f.getName().contains(".widened") || !target::of(f, 0).is_avx512()) continue;
+    if (!is_widened_for_avx512(f)) continue;
     for (Instruction* each : all_of_type<Instruction>(f)) {
       Instruction& i = joined_as_integers(*each);
       Value* const bits = bits_of_mask(&i, i.getParent());

@@ -32,4 +32,8 @@ struct target {
   bool has_scatter(std::uint64_t size) const { return is_avx512() && size >= 4; }
 };
 
+inline bool is_widened_for_avx512(const Function& f) {
+  return f.getName().contains(".widened") && target::of(f, 0).is_avx512();
+}
+
 }  // namespace heddle::pass
